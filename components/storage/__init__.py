@@ -1,0 +1,1 @@
+"""What outlives a request: uploads and class rooms, in one SQLite file."""

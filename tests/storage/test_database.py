@@ -1,0 +1,77 @@
+import sqlite3
+import stat
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from components.storage import uploads
+from components.storage.database import Database, StorageError
+from regression.errors import InputError
+
+
+@pytest.fixture
+def db(tmp_path):
+    return Database(tmp_path / "data")
+
+
+def test_reading_creates_nothing_on_disk(db):
+    assert uploads.listed(db, "ann") == []
+    assert uploads.filename(db, "unknown") is None
+    assert not db.path.parent.exists()
+
+
+def test_only_its_user_can_read_the_file(db):
+    uploads.save(db, "ann", "a.csv", b"x")
+    assert stat.S_IMODE(db.path.stat().st_mode) == 0o600
+
+
+def test_a_newer_schema_is_refused_and_left_alone(db):
+    uploads.save(db, "ann", "a.csv", b"x")
+    with closing(sqlite3.connect(db.path)) as sql:
+        sql.execute("PRAGMA user_version = 99")
+    before = db.path.read_bytes()
+    with pytest.raises(StorageError, match="newer regplane"):
+        uploads.save(db, "ann", "b.csv", b"y")
+    assert db.path.read_bytes() == before
+
+
+def test_a_damaged_file_is_named(tmp_path):
+    db = Database(tmp_path)
+    db.path.write_bytes(b"not a database" * 100)
+    with pytest.raises(StorageError, match=r"regplane\.sqlite3.*not a database"):
+        uploads.listed(db, "ann")
+
+
+def test_an_upload_outlives_the_process_and_is_listed_to_its_owner_alone(db):
+    id = uploads.save(db, "ann", "a.csv", b"x,y")
+    restarted = Database(db.path.parent)
+    assert uploads.content(restarted, id) == b"x,y"
+    assert uploads.listed(restarted, "ann") == [(id, "a.csv")]
+    assert uploads.listed(restarted, "bob") == uploads.listed(restarted, None) == []
+
+
+def test_the_same_file_has_one_id_for_each_owner(db):
+    ids = [uploads.save(db, owner, "a.csv", b"x") for owner in ("ann", "ann", "bob")]
+    assert ids[0] == ids[1] != ids[2]
+
+
+def test_only_the_owner_deletes_and_no_trace_is_left(db):
+    id = uploads.save(db, "ann", "salaries.csv", b"confidential" * 50_000)
+    with pytest.raises(InputError, match="another browser"):
+        uploads.delete(db, "bob", id)
+    uploads.delete(db, "ann", id)
+    left = b"".join(path.read_bytes() for path in db.path.parent.iterdir())
+    assert b"confidential" not in left
+    assert b"salaries" not in left
+    assert len(left) < 100_000
+    with pytest.raises(InputError, match="deleted"):
+        uploads.content(db, id)
+
+
+def test_the_storage_limit_holds_when_uploads_race(db, monkeypatch):
+    monkeypatch.setattr(uploads, "MAX_TOTAL_BYTES", 550)
+    with ThreadPoolExecutor(12) as pool:
+        saves = [pool.submit(uploads.save, db, "ann", f"{i}.csv", b"x" * 100) for i in range(12)]
+    assert sum("no room" in str(save.exception()) for save in saves) == 7
+    assert len(uploads.listed(db, "ann")) == 5
