@@ -36,9 +36,11 @@ FIRST = (
         finger TEXT NOT NULL,
         answers TEXT NOT NULL,
         taps INTEGER NOT NULL,
-        times TEXT,
+        times BLOB,
         PRIMARY KEY (room, id)
     )""",
+    # Holds all that counting needs, so that counts never read the tap times.
+    "CREATE INDEX runs_by_student ON runs (room, student_hash, student, received, left_out)",
 )
 
 MIGRATIONS = (FIRST,)

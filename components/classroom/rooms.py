@@ -1,0 +1,129 @@
+"""Stored rooms. The id or the code lets a phone submit; only the owner reads or changes one."""
+
+import secrets
+import time
+from dataclasses import dataclass
+from datetime import date
+from sqlite3 import Connection, Row
+
+from components.classroom.refusals import NoSuchRoom
+from components.classroom.settings import Settings
+from components.storage.owners import fingerprint, new_secret
+from regression.errors import InputError
+
+# No vowels, so that a code spells nothing; no digits, so that nothing looks alike.
+CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"
+CODE_LENGTH = 6
+MAX_ROOMS_EACH = 100
+MAX_ROOMS = 10_000
+
+
+@dataclass(frozen=True)
+class Room:
+    id: str
+    code: str
+    settings: Settings
+    simulated: bool
+    is_open: bool
+    # Grows with every change, so that it can key a cache.
+    version: int
+    started: date
+
+    @property
+    def title(self) -> str:
+        return self.settings.name or f"Room {self.code}"
+
+
+def create(sql: Connection, owner: str, settings: Settings, simulated: bool = False) -> Room:
+    _require_space(sql, owner)
+    id = secrets.token_hex(6)
+    sql.execute(
+        "INSERT INTO rooms (id, owner, code, settings, simulated, is_open, created)"
+        " VALUES (?, ?, ?, ?, ?, 1, ?)",
+        (id, owner, _unused_code(sql), settings.to_json(), simulated, time.time()),
+    )
+    return owned(sql, owner, id)
+
+
+def with_id(sql: Connection, id: str) -> Room | None:
+    row = sql.execute("SELECT * FROM rooms WHERE id = ?", (id,)).fetchone()
+    return _room(row) if row else None
+
+
+def with_code(sql: Connection, code: str) -> Room | None:
+    row = sql.execute("SELECT * FROM rooms WHERE code = ?", (code,)).fetchone()
+    return _room(row) if row else None
+
+
+def owned(sql: Connection, owner: str | None, id: str) -> Room:
+    row = sql.execute("SELECT * FROM rooms WHERE id = ? AND owner = ?", (id, owner)).fetchone()
+    if row is None:
+        raise NoSuchRoom(
+            "This class room was deleted, or belongs to another browser. "
+            "Only its lecturer can see the runs; a key file moves it here, under Class."
+        )
+    return _room(row)
+
+
+def listed(sql: Connection, owner: str | None) -> list[Room]:
+    rows = sql.execute("SELECT * FROM rooms WHERE owner = ? ORDER BY created DESC", (owner,))
+    return [_room(row) for row in rows]
+
+
+def set_open(sql: Connection, room: Room, is_open: bool) -> None:
+    sql.execute("UPDATE rooms SET is_open = ? WHERE id = ?", (is_open, room.id))
+    mark_changed(sql, room)
+
+
+def mark_changed(sql: Connection, room: Room, added_bytes: int = 0) -> None:
+    query = "UPDATE rooms SET version = version + 1, size = size + ? WHERE id = ?"
+    sql.execute(query, (added_bytes, room.id))
+
+
+def delete(sql: Connection, room: Room) -> None:
+    sql.execute("DELETE FROM rooms WHERE id = ?", (room.id,))
+
+
+def new_key(sql: Connection, room: Room) -> str:
+    """A secret that moves the room to whoever presents it. Any earlier key stops working."""
+    key = new_secret()
+    sql.execute("UPDATE rooms SET key_hash = ? WHERE id = ?", (fingerprint(key), room.id))
+    return key
+
+
+def move(sql: Connection, key: str, owner: str) -> Room:
+    row = sql.execute("SELECT * FROM rooms WHERE key_hash = ?", (fingerprint(key),)).fetchone()
+    if row is None:
+        raise InputError(
+            "This file opens no room on this server. "
+            "It is not a key file, a newer key has replaced it, or its room was deleted."
+        )
+    sql.execute("UPDATE rooms SET owner = ? WHERE id = ?", (owner, row["id"]))
+    return _room(row)
+
+
+def _room(row: Row) -> Room:
+    return Room(
+        id=row["id"],
+        code=row["code"],
+        settings=Settings.from_json(row["settings"]),
+        simulated=bool(row["simulated"]),
+        is_open=bool(row["is_open"]),
+        version=row["version"],
+        started=date.fromtimestamp(row["created"]),
+    )
+
+
+def _unused_code(sql: Connection) -> str:
+    while True:
+        code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
+        if with_code(sql, code) is None:
+            return code
+
+
+def _require_space(sql: Connection, owner: str) -> None:
+    total, own = sql.execute("SELECT count(*), total(owner = ?) FROM rooms", (owner,)).fetchone()
+    if own >= MAX_ROOMS_EACH:
+        raise InputError(f"A browser can keep {MAX_ROOMS_EACH} rooms. Delete one first.")
+    if total >= MAX_ROOMS:
+        raise InputError(f"This server already keeps its limit of {MAX_ROOMS:,} rooms.")

@@ -1,0 +1,39 @@
+"""A room's two tables, as the explorer asks for them through a link's `data` value."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from components.classroom import rooms, runs
+from components.storage import database
+from components.storage.owners import owner
+from regression.table import Table
+from regression.tapping import Experiment
+
+DATA = re.compile(r"room-([0-9a-z]+)-(runs|time)")
+TABLES = {"runs": Experiment.runs_table, "time": Experiment.time_table}
+SUBTITLES = {"runs": "taps per run", "time": "tap rate over time"}
+
+
+@dataclass(frozen=True)
+class RoomTable:
+    title: str
+    version: int
+    load: Callable[[], Table]
+
+
+def room_table(data: str) -> RoomTable | None:
+    """None if `data` names no room's table. Refuses everyone but the room's owner."""
+    if not (match := DATA.fullmatch(data)):
+        return None
+    id, table = match.groups()
+    db = database.current()
+    with db.reading() as sql:
+        room = rooms.owned(sql, owner(), id)
+
+    def load() -> Table:
+        with db.reading() as sql:
+            experiment = runs.experiment(sql, room)
+        return TABLES[table](experiment)
+
+    return RoomTable(f"{room.title}: {SUBTITLES[table]}", room.version, load)
