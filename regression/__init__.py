@@ -1,0 +1,14 @@
+"""Data in, numbers out.
+
+>>> from regression import fit, simulations
+>>> fit(simulations.textbook(), "yLin", ["x1", "x2"]).fit.estimates.round(3)
+array([-0.57 ,  0.483,  0.321])
+"""
+
+from regression.design import Model
+from regression.errors import InputError
+from regression.inference import Fit, least_squares
+from regression.model import Regression, fit
+from regression.table import Column, Table
+
+__all__ = ["Column", "Fit", "InputError", "Model", "Regression", "Table", "fit", "least_squares"]

@@ -54,12 +54,17 @@ class Table:
     notes: tuple[str, ...] = ()
     # The column whose equal values mark rows that are not independent.
     cluster: str | None = None
-    # For simulated responses: the mean of each row, before noise.
-    means: Mapping[str, Floats] = field(default_factory=dict)
+    # For simulated responses: the true coefficient of each term of the mean.
+    truth: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, columns: Iterable[Column], **details: Any) -> "Table":
         return cls({column.name: column for column in columns}, **details)
+
+    @classmethod
+    def from_columns(cls, data: Any) -> "Table":
+        """From a pandas DataFrame or a dict of sequences. Text becomes a category."""
+        return cls.of(_column(str(name), np.asarray(data[name])) for name in data)
 
     def __len__(self) -> int:
         return next((len(column.values) for column in self.columns.values()), 0)
@@ -75,4 +80,18 @@ class Table:
     def nbytes(self) -> int:
         """Roughly the memory held, for caches that are bounded in bytes."""
         labels = len(self.row_names) + sum(len(c.levels) for c in self.columns.values())
-        return 8 * len(self) * (len(self.columns) + len(self.means)) + 80 * labels + 1000
+        return 8 * len(self) * len(self.columns) + 80 * labels + 1000
+
+
+def _column(name: str, cells: NDArray[Any]) -> Column:
+    if cells.dtype.kind in "biuf":
+        return Column(name, cells.astype(float))
+    if cells.dtype.kind == "M":
+        return Column(name, (cells - np.datetime64("1970-01-01")) / np.timedelta64(1, "D"), "date")
+    import pandas as pd  # Slow to import, and only mixed cells need it.
+
+    missing = pd.isna(cells)
+    if pd.api.types.infer_dtype(cells[~missing]) in ("floating", "integer", "mixed-integer-float"):
+        return Column(name, np.where(missing, np.nan, cells).astype(float))
+    labels = [None if gone else str(cell) for cell, gone in zip(cells, missing, strict=True)]
+    return Column.of_labels(name, labels)

@@ -1,0 +1,41 @@
+"""How far each row strays, and how hard it pulls on the fit. NaN means undefined."""
+
+import numpy as np
+from scipy.special import ndtri
+
+from regression.inference import Fit, ratio
+from regression.table import Floats
+
+
+def standardised(fit: Fit) -> Floats:
+    """R's `rstandard`."""
+    return ratio(fit.residuals, fit.sigma * np.sqrt(1 - fit.leverage))
+
+
+def studentised(fit: Fit) -> Floats:
+    """R's `rstudent`: each residual against the spread of the other rows."""
+    scaled = standardised(fit)
+    rest = fit.df_residual - scaled**2
+    # When the other rows fit exactly, only rounding is left to divide by.
+    return scaled * np.sqrt((fit.df_residual - 1) / np.where(rest > 1e-9, rest, np.nan))
+
+
+def cooks_distance(fit: Fit) -> Floats:
+    return standardised(fit) ** 2 * ratio(fit.leverage, fit.rank * (1 - fit.leverage))
+
+
+def normal_scores(values: Floats) -> Floats:
+    """R's `qqnorm(values)$x`: the normal quantile that matches each value's rank."""
+    order = np.argsort(values, kind="stable")[: np.count_nonzero(~np.isnan(values))]
+    shift = 3 / 8 if len(order) <= 10 else 1 / 2
+    scores = np.full(len(values), np.nan)
+    scores[order] = ndtri((np.arange(1, len(order) + 1) - shift) / (len(order) + 1 - 2 * shift))
+    return scores
+
+
+def autocorrelation(series: Floats) -> Floats:
+    """R's `acf`, from lag 1 to its default of 10·log₁₀(n)."""
+    centred = series - series.mean()
+    lags = range(1, min(int(10 * np.log10(len(series))), len(series) - 1) + 1)
+    products = np.array([centred[lag:] @ centred[:-lag] for lag in lags])
+    return ratio(products, float(centred @ centred))

@@ -1,0 +1,201 @@
+"""A least-squares fit with its standard errors, tests and intervals. NaN means undefined."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from regression.errors import InputError
+from regression.solver import Solution, solve
+from regression.table import Floats, Rows
+
+LEVEL = 0.95
+
+
+def ratio(top: Any, bottom: Any) -> Any:
+    """top / bottom, undefined where the bottom is zero."""
+    if isinstance(bottom, np.ndarray):
+        return top / np.where(bottom == 0, np.nan, bottom)
+    return top / (bottom or math.nan)
+
+
+def t_quantile(df: float) -> float:
+    return float(special.stdtrit(df, (1 + LEVEL) / 2)) if df > 0 else math.nan
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    x: Floats
+    y: Floats
+    names: tuple[str, ...]
+    intercept: bool
+    solution: Solution
+    # Each row's cluster, numbered from 0, when rows are not independent.
+    clusters: Rows | None = None
+
+    @property
+    def n(self) -> int:
+        return len(self.y)
+
+    @property
+    def rank(self) -> int:
+        return self.solution.root.shape[1]
+
+    @property
+    def df_residual(self) -> int:
+        return self.n - self.rank
+
+    @property
+    def df_model(self) -> int:
+        return self.rank - self.intercept
+
+    @property
+    def df_tests(self) -> int:
+        """Clustered tests have one degree of freedom for each cluster but one."""
+        return self.df_residual if self.clusters is None else self.cluster_count - 1
+
+    @cached_property
+    def cluster_count(self) -> int:
+        return self.n if self.clusters is None else int(self.clusters.max()) + 1
+
+    @property
+    def residuals(self) -> Floats:
+        return self.solution.residuals
+
+    @cached_property
+    def fitted(self) -> Floats:
+        return self.y - self.residuals
+
+    @cached_property
+    def estimates(self) -> Floats:
+        return self._undefined_if_aliased(self.solution.coefficients.copy())
+
+    @property
+    def rss(self) -> float:
+        return self.solution.rss
+
+    @cached_property
+    def ssr(self) -> float:
+        """The sum of squares that the predictors explain."""
+        if not self.solution.coefficients[self.intercept :].any():
+            return 0.0
+        effects = self.solution.effects[self.intercept :]
+        return float(effects @ effects)
+
+    @property
+    def sst(self) -> float:
+        return self.ssr + self.rss
+
+    @property
+    def sigma(self) -> float:
+        return math.sqrt(ratio(self.rss, self.df_residual))
+
+    @property
+    def r_squared(self) -> float:
+        return ratio(self.ssr, self.sst)
+
+    @property
+    def adj_r_squared(self) -> float:
+        return 1 - ratio(self.rss, self.sst) * ratio(self.n - self.intercept, self.df_residual)
+
+    @cached_property
+    def covariance_root(self) -> Floats:
+        """A matrix C with C @ C.T the estimates' covariance: classical, or clustered (HC1)."""
+        root = self.solution.root
+        if self.clusters is None:
+            return self.sigma * root
+        scores = cluster_sums((self.x @ root) * self.residuals[:, None], self.clusters)
+        # A term that varies only between too few clusters has scores of pure rounding.
+        scores[np.abs(scores) < 1e-12 * math.sqrt(self.rss)] = 0
+        return math.sqrt(self.cluster_correction) * root @ scores.T
+
+    @property
+    def cluster_correction(self) -> float:
+        count = self.cluster_count
+        return ratio(count, count - 1) * ratio(self.n - 1, self.df_residual)
+
+    @cached_property
+    def std_errors(self) -> Floats:
+        return self._undefined_if_aliased(np.hypot.reduce(self.covariance_root, axis=1, initial=0))
+
+    @cached_property
+    def statistics(self) -> Floats:
+        return ratio(self.estimates, self.std_errors)
+
+    @cached_property
+    def p_values(self) -> Floats:
+        return 2 * special.stdtr(self.df_tests, -np.abs(self.statistics))
+
+    @cached_property
+    def intervals(self) -> tuple[Floats, Floats]:
+        margin = t_quantile(self.df_tests) * self.std_errors
+        return self.estimates - margin, self.estimates + margin
+
+    @cached_property
+    def f_statistic(self) -> float:
+        """Tests all slopes at once. With clusters it is the Wald statistic over its df."""
+        if self.clusters is None or not (self.df_model and self.rss):
+            return ratio(ratio(self.ssr, self.df_model), self.sigma**2)
+        slopes = np.flatnonzero(self.std_errors[self.intercept :] > 0) + self.intercept
+        unit = self.covariance_root[slopes] / self.std_errors[slopes, None]
+        if len(slopes) < self.df_model or np.linalg.matrix_rank(unit, 1e-8) < self.df_model:
+            return math.nan
+        t = self.statistics[slopes]
+        return float(t @ np.linalg.solve(unit @ unit.T, t)) / self.df_model
+
+    @property
+    def f_p_value(self) -> float:
+        return float(special.fdtrc(self.df_model, self.df_tests, self.f_statistic))
+
+    def leverage_at(self, x: Floats) -> Floats:
+        """The hat value that each row of `x` would have."""
+        basis = x @ self.solution.root
+        return np.einsum("ij,ij->i", basis, basis)
+
+    @cached_property
+    def leverage(self) -> Floats:
+        leverage = self.leverage_at(self.x)
+        leverage[leverage > 1 - 1e-12] = 1
+        return leverage
+
+    def margins_at(self, x: Floats) -> tuple[Floats, Floats]:
+        """Half-widths of the confidence and the prediction interval at each row of `x`."""
+        of_mean = np.hypot.reduce(x @ self.covariance_root, axis=1, initial=0)
+        t = t_quantile(self.df_tests)
+        return t * of_mean, t * np.hypot(of_mean, self.sigma)
+
+    def _undefined_if_aliased(self, values: Floats) -> Floats:
+        for column in self.solution.aliases:
+            values[column] = np.nan
+        return values
+
+
+def cluster_sums(rows: Floats, clusters: Rows) -> Floats:
+    sums = np.zeros((clusters.max() + 1, *rows.shape[1:]))
+    np.add.at(sums, clusters, rows)
+    return sums
+
+
+def least_squares(
+    x: ArrayLike,
+    y: ArrayLike,
+    names: Sequence[str] | None = None,
+    *,
+    response: str = "y",
+    clusters: ArrayLike | None = None,
+    intercept: bool | None = None,
+) -> Fit:
+    """Fit y on the columns of the design matrix x. A first column of ones is the intercept."""
+    x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
+    if x.ndim != 2 or y.shape != x.shape[:1] or not x.size:
+        raise InputError(f"x must be n × p and y of length n; they are {x.shape} and {y.shape}.")
+    names = tuple(names or (f"column {i + 1}" for i in range(x.shape[1])))
+    groups = None if clusters is None else np.unique(clusters, return_inverse=True)[1]
+    if intercept is None:
+        intercept = bool((x[:, 0] == 1).all())
+    return Fit(x, y, names, intercept, solve(x, y, (*names, response)), groups)

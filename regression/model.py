@@ -1,0 +1,157 @@
+"""A model fitted to a table: which rows it used, its design, and the fit."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from regression.design import TRANSFORMS, Design, Model, Variable, build_design
+from regression.errors import InputError
+from regression.inference import Fit, least_squares
+from regression.table import Column, Floats, Rows, Table
+
+MAX_CELLS = 30_000_000
+
+
+@dataclass(frozen=True)
+class Prediction:
+    mean: float
+    confidence: tuple[float, float]
+    interval: tuple[float, float]
+    # Further from the centre of the predictors than any row is, measured by leverage.
+    outside: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Regression:
+    table: Table
+    model: Model
+    # Positions in the table of the rows in use, and how many went for each reason.
+    rows: Rows
+    dropped: Mapping[str, int]
+    response: Variable
+    design: Design
+    fit: Fit
+
+    @cached_property
+    def true_coefficients(self) -> Floats | None:
+        """Known when the data are simulated and the model holds every term of their mean."""
+        truth = self.table.truth.get(self.response.label)
+        names = [name.replace("x2:x1", "x1:x2") for name in self.design.names]
+        if truth is None or any(weight and term not in names for term, weight in truth.items()):
+            return None
+        if any(v.transform in ("centre", "standardise") for v in self.design.predictors.values()):
+            return None
+        return np.array([truth.get(name, 0.0) for name in names])
+
+    def predict(self, values: Mapping[str, float | str]) -> Prediction:
+        """The mean response, on the model's scale, where each predictor has the given value."""
+        row = self.design.matrix({name: self._code(name, values) for name in self.design.predictors})
+        if not np.abs(row).max() < 1e100:
+            raise InputError("The model is undefined at these values.")
+        if not self._estimable(row[0]):
+            raise InputError("Planes that fit the data equally well disagree at these values.")
+        mean = float(row[0] @ self.fit.solution.coefficients)
+        narrow, wide = (float(margin[0]) for margin in self.fit.margins_at(row))
+        outside = bool(self.fit.leverage_at(row)[0] > self.fit.leverage.max() * (1 + 1e-9))
+        return Prediction(mean, (mean - narrow, mean + narrow), (mean - wide, mean + wide), outside)
+
+    def _code(self, name: str, values: Mapping[str, float | str]) -> float:
+        variable, value = self.design.predictors[name], values.get(name)
+        if variable.categorical:
+            value = {variable.column.levels[i]: i for i in variable.levels}.get(str(value))
+        if value is None or isinstance(value, str):
+            raise InputError(f"A prediction needs a value of “{name}” like those in the data.")
+        return value
+
+    def _estimable(self, row: Floats) -> bool:
+        """Whether the row obeys the same dependencies as the data's columns."""
+        x, root = self.fit.x, self.fit.solution.root
+        for column in self.fit.solution.aliases:
+            parts = row * (root @ ((x[:, column] @ x) @ root))
+            if abs(parts.sum() - row[column]) > 1e-7 * (np.abs(parts).sum() + abs(row[column])):
+                return False
+        return True
+
+
+def fit(data: Any, y: str, x: Sequence[str], *, intercept: bool = True) -> Regression:
+    """Regress column y on columns x of a Table, a pandas DataFrame or a dict of sequences."""
+    table = data if isinstance(data, Table) else Table.from_columns(data)
+    return fit_model(table, Model(y, (x,) if isinstance(x, str) else tuple(x), intercept=intercept))
+
+
+def fit_model(
+    table: Table, model: Model, omit: Collection[int] = (), clustered: bool = True
+) -> Regression:
+    """`omit` holds positions of rows to leave out, counted from 0."""
+    columns = [table[name] for name in (model.response, *model.predictors)]
+    transforms = dict(model.transforms)
+    _check(model, columns, transforms)
+    rows, dropped = _usable_rows(columns, transforms, omit)
+    chosen = rows if dropped else slice(None)
+    response, *predictors = (
+        Variable(column, column.values[chosen], transforms.get(column.name, ""))
+        for column in columns
+    )
+    design = build_design(model, {variable.name: variable for variable in predictors})
+    if len(rows) * len(design.terms) > MAX_CELLS:
+        raise InputError(
+            f"{len(rows):,} rows by {len(design.terms)} terms is more than the limit of "
+            f"{MAX_CELLS:,} values. Choose fewer terms."
+        )
+    result = least_squares(
+        design.matrix({variable.name: variable.values for variable in predictors}),
+        response.apply(response.values),
+        design.names,
+        response=response.label,
+        clusters=table[table.cluster].values[chosen] if table.cluster and clustered else None,
+        intercept=model.intercept,
+    )
+    return Regression(table, model, rows, dropped, response, design, result)
+
+
+def _check(model: Model, columns: list[Column], transforms: Mapping[str, str]) -> None:
+    names = [column.name for column in columns]
+    if not model.predictors:
+        raise InputError("Choose at least one predictor.")
+    for column in columns:
+        transform = transforms.get(column.name)
+        if names.count(column.name) > 1:
+            raise InputError(f"“{column.name}” is in the model twice.")
+        if column.doubt:
+            raise InputError(column.doubt)
+        if len(column.values) != len(columns[0].values):
+            raise InputError(f"“{column.name}” and “{names[0]}” differ in length.")
+        if transform and transform not in TRANSFORMS:
+            raise InputError(f"“{transform}” is not one of {', '.join(TRANSFORMS)}.")
+        if column.kind == "category" and (transform or column.name in (names[0], *model.squares)):
+            role = "the response" if column.name == names[0] else "transformed or squared"
+            raise InputError(f"“{column.name}” holds categories, so it cannot be {role}.")
+    for name in (*model.squares, *(name for pair in model.interactions for name in pair)):
+        if name not in model.predictors:
+            raise InputError(f"“{name}” must be a predictor to have a square or an interaction.")
+
+
+def _usable_rows(
+    columns: list[Column], transforms: Mapping[str, str], omit: Collection[int]
+) -> tuple[Rows, dict[str, int]]:
+    usable = np.ones(len(columns[0].values), dtype=bool)
+    dropped = {}
+
+    def drop(unusable: Any, reason: str) -> None:
+        if count := int(np.count_nonzero(unusable & usable)):
+            dropped[reason] = count
+            usable[unusable] = False
+
+    for column in columns:
+        drop(np.isnan(column.values), f"{column.name} is missing")
+        if transforms.get(column.name) == "log":
+            drop(column.values <= 0, f"log({column.name}) needs a value above zero")
+    if omit:
+        drop(np.isin(np.arange(len(usable)), list(omit)), "left out by hand")
+    if not usable.any():
+        reasons = "; ".join(dropped) or "the table has none yet"
+        raise InputError(f"There are no rows to fit: {reasons}.")
+    return np.flatnonzero(usable), dropped
