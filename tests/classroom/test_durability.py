@@ -1,0 +1,117 @@
+"""300 phones at once, three gunicorn workers, and a SIGKILL of them all in the middle."""
+
+import json
+import os
+import random
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPConnection, HTTPException
+
+import pytest
+
+from tests.classroom.bare_app import ASSETS, a_run
+
+PHONES = 300
+RUNS_EACH = 2
+ATTEMPTS = 30
+
+
+class Gunicorn:
+    def __init__(self, directory):
+        self.directory = directory
+        with socket.create_server(("127.0.0.1", 0)) as spare:
+            self.port = spare.getsockname()[1]
+        self.start()
+
+    def start(self):
+        # The port is bound before gunicorn loads, so that phones queue instead of polling.
+        with socket.create_server(("127.0.0.1", self.port), backlog=2 * PHONES) as listener:
+            options = f"-w 3 --threads 4 --preload --no-control-socket -b fd://{listener.fileno()}"
+            app = f"tests.classroom.bare_app:create_app({str(self.directory)!r})"
+            self.process = subprocess.Popen(
+                [sys.executable, "-m", "gunicorn", *options.split(), app],
+                cwd=ASSETS.parent,
+                pass_fds=[listener.fileno()],
+                start_new_session=True,
+            )
+
+    def kill(self):
+        os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+    def restart(self):
+        """The killed workers hold the port until the kernel has reaped them."""
+        for _ in range(ATTEMPTS):
+            try:
+                return self.start()
+            except OSError:
+                time.sleep(0.1)
+        raise AssertionError("The port was never released.")
+
+
+@pytest.fixture
+def server(tmp_path):
+    gunicorn = Gunicorn(tmp_path)
+    yield gunicorn
+    if gunicorn.process.returncode is None:
+        gunicorn.kill()
+
+
+def send(port, room, run):
+    """The run's number if the server acknowledges it."""
+    connection = HTTPConnection("127.0.0.1", port, timeout=20)
+    try:
+        connection.request("POST", f"/join/rooms/{room.id}/runs", json.dumps(run))
+        return json.load(connection.getresponse()).get("number")
+    except (OSError, HTTPException, ValueError):
+        return None
+    finally:
+        connection.close()
+
+
+def stored_runs(room):
+    """Each run's number by its last tap, which no two runs share."""
+    taps = [(round(1000 * float(row["time"])), int(row["run"])) for row in room.rows("taps")]
+    return {time: number for time, number in taps if time >= 2000}
+
+
+def test_nothing_acknowledged_is_lost_and_nothing_counts_twice(room, server):
+    acknowledged, failures = {}, []
+    together, midway = threading.Barrier(PHONES), threading.Event()
+
+    def deliver(run):
+        for _ in range(ATTEMPTS):
+            if number := send(server.port, room, run):
+                return number
+            failures.append(run["id"])
+            time.sleep(random.uniform(0.1, 0.6))
+        raise AssertionError("A run was never acknowledged.")
+
+    def phone(i):
+        together.wait(timeout=30)
+        for last_tap in range(2000 + i * RUNS_EACH, 2000 + (i + 1) * RUNS_EACH):
+            run = a_run(student=f"{i:020}", times=[100, last_tap])
+            acknowledged[last_tap] = deliver(run)
+            if len(acknowledged) >= PHONES * RUNS_EACH // 3:
+                midway.set()
+            if i % 3 == 0:  # As if the acknowledgement had been lost.
+                assert deliver(run) == acknowledged[last_tap]
+
+    with ThreadPoolExecutor(PHONES) as pool:
+        phones = pool.map(phone, range(PHONES))
+        assert midway.wait(timeout=60)
+        server.kill()
+        promised = acknowledged.copy()
+        assert promised.items() <= stored_runs(room).items()
+        server.restart()
+        list(phones)
+
+    assert failures
+    assert len(promised) < len(acknowledged)
+    assert stored_runs(room) == acknowledged
+    assert room.get("/state").json["tally"] == "600 runs, 300 students"

@@ -1,0 +1,112 @@
+import pytest
+
+from components.classroom import phone, runs
+from components.storage import database
+from tests.classroom.bare_app import ASSETS, a_run
+
+ANN = "ann-0123456789abcdef"
+
+
+def test_a_code_is_read_in_any_case_and_spacing(room, bare_app):
+    typed = f" {room.code[:3]}-{room.code[3:]} ".lower()
+    page = bare_app.test_client().get("/join", query_string={"code": typed})
+    assert "Hours of sleep last night" in page.text
+    assert "Set-Cookie" not in page.headers
+
+
+def test_the_page_and_all_it_loads_are_under_50_kb(room):
+    page = room.client.get(f"/join/{room.code}").data
+    assets = sum(path.stat().st_size for path in (ASSETS / "classroom/phone").iterdir())
+    assert len(page) + assets < 50_000
+
+
+def test_guessing_is_limited_but_the_qr_code_still_lets_the_class_in(room, bare_app):
+    client = bare_app.test_client()
+    assert {client.get("/join/AAAAAA").status_code for _ in range(phone.WRONG_CODES.limit)} == {404}
+    assert client.get(f"/join/{room.code}").status_code == 429
+    assert client.get(f"/join/{room.code}?room={room.id}").status_code == 200
+    elsewhere = {"REMOTE_ADDR": "127.0.0.2"}
+    assert client.get(f"/join/{room.code}", environ_base=elsewhere).status_code == 200
+    assert room.receive().status_code == 200
+
+
+def test_a_students_runs_share_a_number(room):
+    room.receive(student=ANN, answers={"sleep": "7.5", "gaming": "no"})
+    room.receive()
+    assert room.receive(student=ANN).json["rates"] == [2, 1, 0]
+    assert [(row["student"], row["sleep"]) for row in room.rows()] == [
+        ("1", "7.5"),
+        ("2", ""),
+        ("1", ""),
+    ]
+
+
+def test_a_repeat_is_acknowledged_even_after_closing_and_counts_once(room):
+    run = a_run()
+    first = room.receive(**run).json
+    room.post("/close")
+    assert room.receive(**run).json == first
+    assert len(room.rows()) == 1
+
+
+def test_a_closed_room_asks_the_phone_to_keep_its_run(room):
+    room.post("/close")
+    assert room.receive().json == {"error": "The room is closed.", "retry": True}
+    assert "This room is closed" in room.client.get(f"/join/{room.code}").text
+    room.post("/reopen")
+    assert room.receive().status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({"times": []}, "no taps"),
+        ({"times": [-1]}, "outside its 3 seconds"),
+        ({"times": [3001]}, "outside its 3 seconds"),
+        ({"times": [5, 5]}, "after the one before"),
+        ({"times": list(range(0, 900, 40))}, "faster than one finger"),
+        ({"times": [1.5]}, "whole milliseconds"),
+        ({"times": [10**30]}, "whole milliseconds"),
+        ({"times": None}, "whole milliseconds"),
+        ({"times": [1] * 40_000}, "too large"),
+        ({"hand": ["dominant"]}, "hand must be"),
+        ({"finger": "thumb"}, "finger must be"),
+        ({"id": "1"}, "“id”"),
+        ({"student": 7}, "“student”"),
+        ({"student": "\ud800"}, "JSON object"),
+        ({"answers": []}, "answers"),
+        ({"answers": {"sleep": 25}}, "from 0 to 24"),
+        ({"answers": {"sleep": "nan"}}, "from 0 to 24"),
+        ({"answers": {"sleep": {}}}, "from 0 to 24"),
+        ({"answers": {"gaming": "maybe"}}, "one of: yes, no"),
+    ],
+)
+def test_an_impossible_run_is_refused_for_good_with_its_reason(room, changes, reason):
+    answer = room.receive(**changes).json
+    assert reason in answer["error"]
+    assert answer["retry"] is False
+    assert room.rows() == []
+
+
+@pytest.mark.parametrize(
+    ("limit", "reason", "retry"),
+    [
+        ("MAX_RUNS_EACH", "One student", False),
+        ("MAX_RUNS", "room is full", False),
+        ("MAX_RUNS_PER_MINUTE", "in a minute", True),
+        ("MAX_TOTAL_BYTES", "are full", True),
+    ],
+)
+def test_floods_meet_a_stated_limit(room, monkeypatch, limit, reason, retry):
+    monkeypatch.setattr(runs, limit, 1)
+    assert room.receive(student=ANN).status_code == 200
+    answer = room.receive(student=ANN).json
+    assert reason in answer["error"]
+    assert answer["retry"] is retry
+
+
+def test_a_busy_database_asks_for_a_retry(room, bare_app, monkeypatch):
+    monkeypatch.setattr(database, "LOCK_WAIT_SECONDS", 0)
+    with bare_app.extensions["database"].writing():
+        response = room.receive()
+    assert (response.status_code, response.json["retry"]) == (503, True)
