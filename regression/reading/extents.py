@@ -1,0 +1,80 @@
+"""Measures a zipped workbook before it is opened.
+
+calamine allocates the whole rectangle around a sheet's cells, so a tiny file with one far-away
+cell or a large repeat count would ask for gigabytes.
+"""
+
+import io
+import re
+from typing import IO
+from xml.parsers import expat
+from zipfile import ZipFile
+
+from regression.errors import InputError
+from regression.reading import limits
+
+# Cells that close at once hold only formatting.
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^<>]*?\br=["\']([A-Z]{1,7})(\d{1,12})["\'][^<>]*(?<!/)>')
+
+
+def check_archive(data: bytes) -> None:
+    with ZipFile(io.BytesIO(data)) as archive:
+        if sum(part.file_size for part in archive.infolist()) > limits.MAX_UNPACKED_BYTES:
+            megabytes = limits.MAX_UNPACKED_BYTES // limits.MEGABYTE
+            raise InputError(f"The workbook unpacks to more than the limit of {megabytes} MB.")
+        names = archive.namelist()
+        if "content.xml" not in names and not any(name.startswith("xl/") for name in names):
+            raise InputError("The file is a zip archive, not a workbook. Unpack it first.")
+        for name in names:
+            with archive.open(name) as part:
+                if name == "content.xml":
+                    _OdsRuler().measure(part)
+                elif name.startswith("xl/worksheets/"):
+                    _measure_xlsx(part)
+
+
+def check_extent(rows: int, columns: int) -> None:
+    if rows * columns > limits.MAX_BINARY_CELLS:
+        raise InputError(
+            f"A sheet reaches over {rows:,} rows and {columns:,} columns, more than the limit of "
+            f"{limits.MAX_BINARY_CELLS:,} cells. Delete any stray cells far from the table."
+        )
+
+
+def _measure_xlsx(part: IO[bytes]) -> None:
+    rows = columns = 0
+    carried = b""
+    while chunk := part.read(limits.MEGABYTE):
+        if found := _FILLED_CELL.findall(carried + chunk):
+            rows = max(rows, max(int(row) for _, row in found))
+            columns = max(columns, *map(_column_number, {letters for letters, _ in found}))
+            check_extent(rows, columns)
+        carried = chunk[-200:]
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+class _OdsRuler:
+    """Follows the repeat counts. Runs of empty cells at a sheet's edge cost nothing."""
+
+    def __init__(self) -> None:
+        self.row = self.column = self.width = 0
+
+    def measure(self, part: IO[bytes]) -> None:
+        parser = expat.ParserCreate()
+        parser.StartElementHandler = self._enter
+        parser.ParseFile(part)
+
+    def _enter(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag == "table:table":
+            self.row = self.width = 0
+        elif tag == "table:table-row":
+            self.row += int(attributes.get("table:number-rows-repeated", 1))
+            self.column = 0
+        elif tag in ("table:table-cell", "table:covered-table-cell"):
+            self.column += int(attributes.get("table:number-columns-repeated", 1))
+            if any(key.startswith("office:") for key in attributes):
+                self.width = max(self.width, self.column)
+                check_extent(self.row, self.width)

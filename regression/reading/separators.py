@@ -1,0 +1,80 @@
+"""Which separator a text uses, and its rows under that separator."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from regression.reading.spelling import spelling_of
+
+# In order of preference. Two spaces stand for aligned columns whose values hold single spaces.
+SEPARATORS = ("\t", ";", "|", ",", " ", "  ")
+_WIDE_GAP = re.compile(r"\s{2,}|\t")
+
+
+@dataclass(frozen=True)
+class _Trial:
+    separator: str
+    # The share of lines that have the usual number of fields, and where they first run together.
+    agreement: float
+    start: int
+
+
+def split_rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    if separator == "  ":
+        return (_WIDE_GAP.split(line.strip()) for line in lines)
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def detect_separator(lines: list[str]) -> str:
+    lines = [line for line in lines if line.strip()]
+    lines = [line for line in lines if not line.startswith("#")] or lines
+    trials = [trial for separator in SEPARATORS if (trial := _try(lines, separator))]
+    if _commas_are_within_numbers(lines):
+        trials = [trial for trial in trials if trial.separator != ","]
+    best = max((trial.agreement for trial in trials), default=0)
+    if best < 1 / 3:
+        return "\t"
+    # Spaces occur in any text, so they have to do as well as the best. Then the separator that
+    # also suits the header wins, as its run of like lines starts sooner.
+    close = [t for t in trials if t.agreement >= best * (1 if " " in t.separator else 0.6)]
+    return min(close, key=lambda trial: trial.start).separator
+
+
+def _try(lines: list[str], separator: str) -> _Trial | None:
+    try:
+        widths = [len(row) for row in split_rows(lines, separator)]
+    except csv.Error:
+        return None
+    several = Counter(width for width in widths if width > 1)
+    if not several:
+        return None
+    usual, times = max(several.items(), key=lambda item: (item[1], item[0]))
+    run = [usual] * min(3, times)
+    starts = (i for i in range(len(widths)) if widths[i : i + len(run)] == run)
+    # Rows of a delimited file may drop their empty last fields.
+    agreeing = times if " " in separator else (times + several.total()) / 2
+    start = next(starts, len(widths)) if " " in separator else _first_split(widths, usual, starts)
+    return _Trial(separator, agreeing / len(widths), start)
+
+
+def _first_split(widths: list[int], usual: int, starts: Iterator[int]) -> int:
+    """The start of the first even run, taken back over uneven lines that also split."""
+    start = next(starts, widths.index(usual))
+    while start and widths[start - 1] > 1 and usual in widths[:start]:
+        start -= 1
+    return start
+
+
+def _commas_are_within_numbers(lines: list[str]) -> bool:
+    """As in “1,5 2,5”, or in one column of decimal commas under a name."""
+    if "," in lines[0] and len(lines[0].split()) == 1:
+        return False
+    words = [word for line in lines for word in line.split() if "," in word]
+    if len(lines[0].split()) == 1 and len(lines) > 1 and "," in lines[1]:
+        # A one-word title may stand above a comma-separated table without names.
+        return all(word.count(",") == 1 and spelling_of(word) for word in words)
+    return all(spelling_of(word) for word in words)
