@@ -51,6 +51,8 @@ export function mountCard(card, onChange) {
       return card.replaceChildren();
     }
     setTally("Reconnecting…");
+    // The server may come back with another --host, and so with another card.
+    known = null;
     schedule(RETRY_MS);
   }
 

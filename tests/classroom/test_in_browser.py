@@ -13,7 +13,7 @@ from werkzeug.exceptions import NotFound
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
 from werkzeug.serving import make_server
 
-from components.classroom import runs
+from components.classroom import address, runs
 from components.storage.owners import COOKIE
 
 AXE = (files("axe_playwright_python") / "axe.min.js").read_text(encoding="utf-8")
@@ -175,6 +175,31 @@ def test_students_who_take_turns_each_get_an_id_and_hear_of_a_refusal(
     assert "room is full" in page.find("#delivery", "Not counted").text
 
 
+def test_a_run_is_dropped_when_the_student_leaves_the_page(page, start_room):
+    page.open(f"/join/{start_room().code}")
+    page.click("Start")
+    page.wait_ms(3100)
+    page.find("#pad").click()
+    page.js("""Object.defineProperty(document, "hidden", { value: true });
+        document.dispatchEvent(new Event("visibilitychange"))""")
+    assert "not counted" in page.find("#interrupted").text
+    assert not any(".run." in key for key in page.js("return Object.keys(localStorage)"))
+
+
+def test_the_qr_code_appears_when_the_server_returns_open_to_phones(page, room, monkeypatch):
+    monkeypatch.setattr(address, "_is_this_machine", lambda host: host != "192.0.2.5")
+    page.open("/")
+    page.driver.add_cookie({"name": COOKIE, "value": room.client.get_cookie(COOKIE).value})
+    page.click("Class")
+    page.click("Show")
+    page.find("#card", "--host 0.0.0.0")
+    page.cdp("Network.setBlockedURLs", {"urls": ["*/state*"]})
+    page.find("#card", "Reconnecting")
+    room.app.config["LISTEN_HOST"] = "192.0.2.5"
+    page.cdp("Network.setBlockedURLs", {"urls": []})
+    assert page.find("#card .address").text.startswith("192.0.2.5:")
+
+
 def test_a_lecturer_starts_a_room_with_their_own_question(page):
     page.open("/")
     page.click("Class")
@@ -216,6 +241,12 @@ def test_a_lecturer_watches_edits_moves_and_deletes_a_room(page, room, tmp_path)
     assert page.js("return document.activeElement.id") == "room-taps"
     assert page.faults() == []
     assert page.driver.get_cookie(COOKIE)["value"] not in page.driver.page_source
+
+    page.cdp("Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(tmp_path)})
+    page.click("Move to another browser")
+    page.click("Download a key file")
+    downloaded = page.until(lambda: next(tmp_path.glob("*.regplane-key"), None))
+    assert page.until(downloaded.read_text).split()[-1] not in page.driver.page_source
 
     page.click("Close the room")
     page.find("#card", "closed")
