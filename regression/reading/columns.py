@@ -1,11 +1,12 @@
 """Decides what a column holds, reads it, and says what was done to it."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from regression.errors import InputError
-from regression.reading.cells import MISSING_LABELS, Cells, is_missing, sample, tidy
+from regression.reading.cells import MISSING_LABELS, Cells, sample, tidy
 from regression.reading.dates import (
     CENTURY_PIVOT,
     DAY_FIRST,
@@ -15,8 +16,9 @@ from regression.reading.dates import (
     from_counts,
     parse_dates,
 )
+from regression.reading.notes import notes_on_gaps, notes_on_marks, notes_on_spelling
 from regression.reading.numerals import Numbers, parse_numbers
-from regression.reading.wording import cells_by_row, count, listing, quote
+from regression.reading.wording import quote
 from regression.table import Column, Floats, Kind
 
 READINGS = {
@@ -29,6 +31,7 @@ READINGS = {
     MONTH_FIRST: "Date like 12/31/2024",
 }
 MARKS = {"decimal-point": ".", "decimal-comma": ","}
+_DATE_NAME = re.compile(r"date|datum|fecha|^(day|when|time|timestamp)$", re.IGNORECASE)
 _MEANINGS = {
     ".": "with a decimal point",
     ",": "with a decimal comma",
@@ -75,24 +78,10 @@ def number_column(
     values = (
         parse_numbers(cells, ",").values if numbers.ambiguous and mark == "," else numbers.values
     )
-    notes = _notes_on_gaps(name, cells, values, "a number")
-    if len(numbers.proof) > 1:
-        both = listing(list(numbers.proof.values()), quote)
-        notes.append(f"{quote(name)} mixes decimal points and commas, as in {both}.")
-    elif (
-        numbers.ambiguous
-        and mark
-        and not (chosen or numbers.proof)
-        and mark not in numbers.ambiguous
-    ):
-        notes.append(f"In {quote(name)}, the mark in {quote(numbers.ambiguous)} groups thousands.")
-    units = sorted(numbers.units - {""})
-    if len(units) > 1 or (units == ["%"] and "" in numbers.units):
-        mixture = listing(sorted(numbers.units), lambda unit: quote(unit) if unit else "no sign")
-        notes.append(
-            f"{quote(name)} mixes {mixture}. The numbers are read as written, unconverted."
-        )
-    unit = units[0] if len(units) == 1 else ""
+    notes = notes_on_gaps(name, cells, values, "a number")
+    notes += notes_on_spelling(name, numbers, "" if chosen else mark)
+    units = numbers.units - {""}
+    unit = next(iter(units)) if len(units) == 1 else ""
     return Column(name, values, unit=unit, notes=tuple(notes), doubt=doubt)
 
 
@@ -104,7 +93,7 @@ def date_column(name: str, cells: Cells, dates: Dates, usual: str, chosen: str =
         if dates.ambiguous and order == MONTH_FIRST
         else dates.values
     )
-    notes = _notes_on_gaps(name, cells, values, "a date")
+    notes = notes_on_gaps(name, cells, values, "a date")
     if dates.short_year:
         notes.append(
             f"{quote(name)} has two-digit years, as in {quote(dates.short_year)}, "
@@ -119,7 +108,7 @@ def category_column(name: str, cells: Cells) -> Column:
     present = {text: label for text, label in labels.items() if label not in MISSING_LABELS}
     column = _in_numeric_order(Column.of_labels(name, list(map(present.get, texts))))
     marks = [text for text in labels if text not in present]
-    return replace(column, notes=tuple(_notes_on_marks(name, marks)))
+    return replace(column, notes=tuple(notes_on_marks(name, marks)))
 
 
 def compact_dates(column: Column) -> Column | None:
@@ -128,6 +117,16 @@ def compact_dates(column: Column) -> Column | None:
         return None
     note = f"{quote(column.name)} is read as dates written year, month, day, like 20241231."
     return replace(column, values=days, kind="date", notes=(*column.notes, note))
+
+
+def with_serials_noted(column: Column) -> Column:
+    """A spreadsheet shows 45306 for a date whose format was lost."""
+    present = column.values[~np.isnan(column.values)]
+    in_range = present.size and present.min() > 20_000 and present.max() < 60_000
+    if not (in_range and _DATE_NAME.search(column.name)):
+        return column
+    note = f"{quote(column.name)} may hold a spreadsheet's dates. Read it as a date to see them."
+    return replace(column, notes=(*column.notes, note))
 
 
 def _as_number(name: str, cells: Cells, chosen: str, habits: Habits) -> Column:
@@ -165,26 +164,6 @@ def _settle(
         "",
         f"{quote(name)} has {quote(parsed.ambiguous)}, which can be read {first} or {second}.",
     )
-
-
-def _notes_on_gaps(name: str, cells: Cells, values: Floats, noun: str) -> list[str]:
-    gaps = np.flatnonzero(np.isnan(values)).tolist()
-    if not gaps:
-        return []
-    texts = cells.texts()
-    marks = {text for text in {texts[row] for row in gaps} if is_missing(text)}
-    notes = _notes_on_marks(name, sorted(marks))
-    if strays := [row for row in gaps if texts[row] not in marks]:
-        notes.append(
-            f"{quote(name)} is missing in {count(len(strays), 'row')} where it is not {noun}: "
-            f"{cells_by_row(texts, strays)}."
-        )
-    return notes
-
-
-def _notes_on_marks(name: str, marks: list[str]) -> list[str]:
-    unusual = [mark for mark in marks if mark not in ("", "NA")]
-    return [f"{quote(name)} is missing where it has {listing(unusual, quote)}."] if unusual else []
 
 
 def _in_numeric_order(column: Column) -> Column:

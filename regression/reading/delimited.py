@@ -45,8 +45,15 @@ def read_delimited(data: bytes) -> Grid:
 def _decode(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
+    # A sample of one character turns off the scoring of how natural the text looks, which takes
+    # valid UTF-8 such as “−3” for Windows-1252. The first encoding that fits all the bytes wins.
     match = from_bytes(
-        data, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False
+        data,
+        steps=1,
+        chunk_size=1,
+        threshold=100,
+        cp_isolation=ENCODINGS,
+        preemptive_behaviour=False,
     ).best()
     if match is None:
         raise _not_text()

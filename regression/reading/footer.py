@@ -10,12 +10,13 @@ from regression.reading.numerals import parse_numbers
 from regression.reading.profile import Profile
 
 SEARCHED_ROWS = 200
-TOTAL = re.compile(
+_TOTAL = re.compile(
     r"((grand|sub) ?)?(totals?|totale|totaal|sum|summe|suma|soma|gesamt|insgesamt|итого|合计|合計"
     r"|mean|average|avg|median|moyenne|mittelwert|promedio|média|sd|std\.? ?dev\.?)"
     r"( (général|general|geral|\(.*\)))?:?",
     re.IGNORECASE,
 )
+_NOTE = re.compile(r"(#|//)(\s|$)|©|(sources?|notes?|quelle|fuente|fonte|nota)\s?:", re.IGNORECASE)
 
 
 def find_end(grid: Grid, profile: Profile, start: int, names: list[str]) -> int:
@@ -46,18 +47,17 @@ def _is_note(grid: Grid, profile: Profile, index: int) -> bool:
     row = grid.row(index)
     if profile.usual < 2:
         return False
-    if row[0].startswith(("# ", "//")) or (grid.separator == " " and row[0] == "#"):
+    if _NOTE.match(row[0]) and not _NOTE.match(grid.row(index // 2)[0]):
         return True
     if profile.among_values(row, "value", "missing"):
-        # A sentence that was split at its spaces or commas may well hold a number.
-        return grid.widths[index] != grid.widths[index // 2] and row[0].endswith(":")
+        return False
     return not profile.is_full(row) or bool(grid.widths[index] != grid.widths[index // 2])
 
 
 def _is_total(grid: Grid, start: int, index: int) -> bool:
     """A label that also occurs above, such as the rating “Average”, is data."""
     column, label = next((i, cell) for i, cell in enumerate(grid.row(index)) if cell)
-    return bool(TOTAL.fullmatch(label)) and not (grid.cells[start:index, column] == label).any()
+    return bool(_TOTAL.fullmatch(label)) and not (grid.cells[start:index, column] == label).any()
 
 
 def _adds_up(grid: Grid, profile: Profile, start: int, last: int) -> bool:

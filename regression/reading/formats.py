@@ -29,11 +29,12 @@ _UNREADABLE = {
 def read_sheet(data: bytes, filename: str, sheet: str | None = None) -> Sheet:
     """Without `sheet`, the first that holds a table. Formats that have no sheets ignore it."""
     limits.check_bytes(len(data))
-    if kind := _recognise(data, _READABLE):
-        return Sheet(*read_in_isolation(data, kind, sheet))
-    if kind := _recognise(data, _UNREADABLE):
-        raise InputError(f"{quote(filename)} is {kind}. Save the table as CSV or xlsx.")
-    return Sheet(body_of(read_delimited(data)))
+    try:
+        return _read(data, filename, sheet)
+    except InputError:
+        raise
+    except Exception as error:
+        raise InputError(f"{quote(filename)} cannot be read as a table. Save it as CSV.") from error
 
 
 def read_table(path: str | os.PathLike[str], sheet: str | None = None) -> Table:
@@ -46,6 +47,14 @@ def read_table(path: str | os.PathLike[str], sheet: str | None = None) -> Table:
     except OSError as error:
         raise InputError(f"“{file}” cannot be opened: {error.strerror}.") from error
     return read_sheet(data, file.name, sheet).table()
+
+
+def _read(data: bytes, filename: str, sheet: str | None) -> Sheet:
+    if kind := _recognise(data, _READABLE):
+        return Sheet(*read_in_isolation(data, kind, sheet))
+    if kind := _recognise(data, _UNREADABLE):
+        raise InputError(f"{quote(filename)} is {kind}. Save the table as CSV or xlsx.")
+    return Sheet(body_of(read_delimited(data)))
 
 
 def _recognise(data: bytes, signatures: dict[str, bytes]) -> str | None:

@@ -41,10 +41,13 @@ class Grid:
 def grid_of(rows: Iterable[Sequence[str]], separator: str = "") -> Grid:
     """Stops reading as soon as a limit is passed."""
     blocks, lines, widths = [], [np.empty(0, np.intp)], [np.empty(0, np.intp)]
-    height = width = line = 0
+    height = width = line = padded = 0
     remaining = _within_width(rows)
     while batch := list(islice(remaining, BATCH)):
         lengths = np.array(list(map(len, batch)), dtype=np.intp)
+        # Blank rows are dropped, but padding them is work too.
+        padded += len(batch) * int(lengths.max())
+        limits.check_cells(padded // 2)
         block = _block(batch, lengths)
         kept = np.flatnonzero((block != "").any(axis=1))
         if len(kept):

@@ -12,6 +12,7 @@ from regression.reading.spelling import CURRENCY_OR_PERCENT, MEASURE
 SEARCHED_ROWS = 1000
 LONGEST_NAME = 200
 _BRACKETED = re.compile(r"[(\[].*[)\]]")
+_UNIT_WORD = re.compile(r"(year|month|day|hour|minute|second|dollar|euro|pound|percent)s?|inches")
 _RULE = re.compile(r"[-=:+]{3,}")
 _REMARK = re.compile(r"#\s|//|.*:(\s|$)|(source|title|notes?|exported|created|author)$", re.I)
 
@@ -107,6 +108,6 @@ def _is_units(row: list[str], profile: Profile) -> bool:
     if profile.among_values(row, "value"):
         return False
     cells = [row[column] for column in profile.valued if content_of(row[column]) == "text"]
-    patterns = (_BRACKETED, MEASURE, CURRENCY_OR_PERCENT)
+    patterns = (_BRACKETED, _UNIT_WORD, MEASURE, CURRENCY_OR_PERCENT)
     units = [cell for cell in cells if any(pattern.fullmatch(cell) for pattern in patterns)]
     return bool(units) and len(units) >= len(cells) / 2

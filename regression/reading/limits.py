@@ -28,5 +28,9 @@ def check_shape(rows: int, columns: int, max_cells: int = MAX_CELLS) -> None:
         raise InputError(f"The table has more than the limit of {MAX_ROWS:,} rows.")
     if columns > MAX_COLUMNS:
         raise InputError(f"The table has {columns:,} columns. The limit is {MAX_COLUMNS}.")
-    if rows * columns > max_cells:
+    check_cells(rows * columns, max_cells)
+
+
+def check_cells(cells: int, max_cells: int = MAX_CELLS) -> None:
+    if cells > max_cells:
         raise InputError(f"The table has more than the limit of {max_cells:,} cells.")

@@ -32,14 +32,15 @@ class Numbers:
 
 def parse_numbers(cells: Cells, mark: str = ".") -> Numbers:
     """`mark` decides only the cells that can be read both ways."""
-    numbers = (_parse_plain(cells) if mark == "." else None) or _parse_spelled(cells, mark)
+    numbers = _parse_plain(cells, mark) or _parse_spelled(cells, mark)
     numbers.values[np.isinf(numbers.values)] = np.nan
     return numbers
 
 
-def _parse_plain(cells: Cells) -> Numbers | None:
-    """The quick way, for columns that a program wrote."""
-    packed = _NA.sub("", cells.packed)
+def _parse_plain(cells: Cells, mark: str) -> Numbers | None:
+    """The quick way, for columns of bare digits with one kind of mark."""
+    own = "." if "." in cells.packed else ","
+    packed = _NA.sub("", cells.packed).replace(own, ".")
     if _NOT_PLAIN.search(packed):
         return None
     texts = packed.split(SEPARATOR)
@@ -49,9 +50,12 @@ def _parse_plain(cells: Cells) -> Numbers | None:
         return None
     if "." not in packed:
         return Numbers(values)
-    if sure := _SURE_POINT.search(packed):
-        return Numbers(values, proof={".": texts[packed.count(SEPARATOR, 0, sure.start())]})
-    return Numbers(values, ambiguous=next(text for text in texts if "." in text))
+    sure = _SURE_POINT.search(packed)
+    row = packed.count(SEPARATOR, 0, sure.start() if sure else packed.index("."))
+    example = texts[row].replace(".", own)
+    if sure:
+        return Numbers(values, proof={own: example})
+    return Numbers(values, ambiguous=example) if own == mark else None
 
 
 def _parse_spelled(cells: Cells, mark: str) -> Numbers:

@@ -44,10 +44,12 @@ class Profile:
         return sum(content_of(row[column]) in contents for column in self.valued)
 
     def is_full(self, row: list[str]) -> bool:
-        return sum(map(bool, row)) > self.usual / 2
+        filled = sum(map(bool, row))
+        return filled >= min(self.usual, max(2, self.usual / 2))
 
     def is_labels(self, row: list[str]) -> bool:
-        return self.among_values(row, "text") > len(self.valued) / 2
+        is_title = self.usual > 1 and not any(row[1:])
+        return not is_title and self.among_values(row, "text") > len(self.valued) / 2
 
     def is_data(self, row: list[str]) -> bool:
         values = self.among_values(row, "value", "missing")

@@ -55,26 +55,17 @@ def _try(lines: list[str], separator: str) -> _Trial | None:
     usual, times = max(several.items(), key=lambda item: (item[1], item[0]))
     run = [usual] * min(3, times)
     starts = (i for i in range(len(widths)) if widths[i : i + len(run)] == run)
-    # Rows of a delimited file may drop their empty last fields.
-    agreeing = times if " " in separator else (times + several.total()) / 2
-    start = next(starts, len(widths)) if " " in separator else _first_split(widths, usual, starts)
-    return _Trial(separator, agreeing / len(widths), start)
-
-
-def _first_split(widths: list[int], usual: int, starts: Iterator[int]) -> int:
-    """The start of the first even run, taken back over uneven lines that also split."""
-    start = next(starts, widths.index(usual))
-    while start and widths[start - 1] > 1 and usual in widths[:start]:
+    if " " in separator:
+        return _Trial(separator, times / len(widths), next(starts, len(widths)))
+    # Rows of a delimited file may drop their empty last fields, so uneven lines count too.
+    start, first = next(starts, widths.index(usual)), widths.index(usual)
+    while start > first and widths[start - 1] > 1:
         start -= 1
-    return start
+    return _Trial(separator, (times + several.total()) / 2 / len(widths), start)
 
 
 def _commas_are_within_numbers(lines: list[str]) -> bool:
     """As in “1,5 2,5”, or in one column of decimal commas under a name."""
     if "," in lines[0] and len(lines[0].split()) == 1:
         return False
-    words = [word for line in lines for word in line.split() if "," in word]
-    if len(lines[0].split()) == 1 and len(lines) > 1 and "," in lines[1]:
-        # A one-word title may stand above a comma-separated table without names.
-        return all(word.count(",") == 1 and spelling_of(word) for word in words)
-    return all(spelling_of(word) for word in words)
+    return all(spelling_of(word) for line in lines for word in line.split() if "," in word)

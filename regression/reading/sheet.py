@@ -17,6 +17,7 @@ from regression.reading.columns import (
     guess_kind,
     number_column,
     read_as,
+    with_serials_noted,
 )
 from regression.reading.dates import Dates, parse_dates
 from regression.reading.numerals import Numbers, parse_numbers
@@ -79,7 +80,7 @@ def _first_reading(body: Body) -> tuple[list[Column], Habits]:
     for name, cells in body.columns.items():
         if name in numbers:
             column = number_column(name, cells, numbers[name], habits.mark)
-            columns.append(compact_dates(column) or column)
+            columns.append(compact_dates(column) or with_serials_noted(column))
         elif name in dates:
             columns.append(date_column(name, cells, dates[name], habits.order))
         else:

@@ -27,7 +27,3 @@ def listing(items: Sequence[Item], describe: Callable[[Item], str] = str) -> str
     if len(items) > LONGEST_LIST:
         words.append(f"{len(items) - LONGEST_LIST:,} more")
     return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} and {words[-1]}"
-
-
-def cells_by_row(texts: Sequence[str], rows: Sequence[int]) -> str:
-    return listing(rows, lambda row: f"{quote(texts[row])} in row {row + 1}")

@@ -1,0 +1,40 @@
+import pytest
+
+from regression.reading import read_sheet
+
+
+@pytest.fixture
+def read():
+    """Reads text or bytes as a table."""
+
+    def table(content, sheet=None, **choices):
+        data = content.encode() if isinstance(content, str) else content
+        return read_sheet(data, "pasted.txt", sheet).table(**choices)
+
+    return table
+
+
+@pytest.fixture
+def column(read):
+    """Reads cells as the column “v” of a tab-separated table that offers no other evidence."""
+
+    def second(*cells, name="v", **choices):
+        rows = "".join(f"{i % 2}\t{cell}\n" for i, cell in enumerate(cells))
+        return read(f"k\t{name}\n{rows}", **choices)[name]
+
+    return second
+
+
+@pytest.fixture
+def contents():
+    """A table as plain lists, with labels for categories and None where a value is missing."""
+
+    def cell(column, value):
+        if value != value:
+            return None
+        return column.levels[int(value)] if column.kind == "category" else value
+
+    return lambda table: {
+        name: [cell(column, value) for value in column.values.tolist()]
+        for name, column in table.columns.items()
+    }

@@ -1,0 +1,147 @@
+import io
+import struct
+import zipfile
+from datetime import date, datetime
+
+import openpyxl
+import pandas as pd
+import pyreadstat
+import pytest
+
+from regression.errors import InputError
+from regression.reading import limits, read_sheet
+from regression.reading.extents import check_archive
+
+
+def xlsx(far_cell=None, **sheets):
+    workbook = openpyxl.Workbook()
+    workbook.remove(workbook.active)
+    for name, rows in sheets.items():
+        sheet = workbook.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+        if far_cell:
+            sheet[far_cell] = 1
+    workbook.save(stream := io.BytesIO())
+    return stream.getvalue()
+
+
+def archive(parts):
+    with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as zipped:
+        for name, text in parts.items():
+            zipped.writestr(name, text)
+    return stream.getvalue()
+
+
+def ods(rows, columns):
+    """The name “x” over a block of sevens, and then the empty rows that LibreOffice writes."""
+    content = f"""<office:document-content><office:body><office:spreadsheet>
+    <table:table table:name="S"><table:table-row><table:table-cell
+    office:value-type="string"><text:p>x</text:p></table:table-cell></table:table-row>
+    <table:table-row table:number-rows-repeated="{rows}"><table:table-cell
+    table:number-columns-repeated="{columns}" office:value-type="float" office:value="7"
+    /></table:table-row><table:table-row table:number-rows-repeated="1048000"><table:table-cell
+    table:number-columns-repeated="1024"/></table:table-row></table:table>
+    </office:spreadsheet></office:body></office:document-content>"""
+    return archive(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": "<manifest:manifest/>",
+            "content.xml": content,
+        }
+    )
+
+
+def xls(rows):
+    """Numbers as BIFF8 records, in the smallest compound file that can hold them."""
+
+    def record(kind, body=b""):
+        return struct.pack("<HH", kind, len(body)) + body
+
+    def begin(part):
+        return record(0x809, struct.pack("<HH12x", 0x600, part))
+
+    def entry(name, kind, child, start, size):
+        text = f"{name}\0".encode("utf-16-le")
+        return struct.pack("<64sHBBiii36xiQ", text, len(text), kind, 1, -1, -1, child, start, size)
+
+    book = begin(5) + record(0x85, struct.pack("<IHBB1s", 37, 0, 1, 0, b"S")) + record(0xA)
+    book += begin(0x10)
+    for i, row in enumerate(rows):
+        book += b"".join(record(0x203, struct.pack("<3Hd", i, j, 0, v)) for j, v in enumerate(row))
+    book += record(0xA)
+    header = bytes.fromhex("d0cf11e0a1b11ae1") + struct.pack(
+        "<16x5H6x9i109i", 62, 3, 0xFFFE, 9, 6, 0, 1, 1, 0, 4096, -2, 0, -2, 0, 0, *[-1] * 108
+    )
+    sectors = struct.pack("<128i", -3, -2, *range(3, 10), -2, *[-1] * 118)
+    folder = entry("Root Entry", 5, 1, -2, 0) + entry("Workbook", 2, -1, 2, 4096)
+    return header + sectors + folder.ljust(512, b"\0") + book.ljust(4096, b"\0")
+
+
+def test_a_workbook_opens_on_its_first_table(contents):
+    rows = [
+        [],
+        [None, "Harvest"],
+        [None, "x", "when", "ok"],
+        [None, 1.234, date(1970, 1, 3), True],
+        [None, 2.345, datetime(1970, 1, 4, 12), False],
+    ]
+    data = xlsx(Cover=[["Read me"], ["Made in May"]], Empty=[], Data=rows)
+    sheet = read_sheet(data, "book.xlsx")
+    table = sheet.table()
+    assert (sheet.name, sheet.sheet_names) == ("Data", ("Cover", "Empty", "Data"))
+    assert contents(table) == {"x": [1.234, 2.345], "when": [2, 3.5], "ok": ["TRUE", "FALSE"]}
+    assert not table["x"].doubt
+    assert "line 2 (“Harvest”)" in table.notes[0]
+
+
+def test_choosing_a_sheet(read, contents):
+    data = xlsx(A=[["x"], [1]], B=[["y"], ["2,5"]])
+    assert contents(read(data, "B")) == {"y": [2.5]}
+    with pytest.raises(InputError, match=r"no sheet named “C”. It has “A” and “B”"):
+        read(data, "C")
+
+
+def test_ods(read, contents):
+    assert contents(read(ods(3, 1))) == {"x": [7, 7, 7]}
+
+
+def test_xls(read, contents):
+    table = read(xls([[1.5, 2], [3, 4]]))
+    assert contents(table) == {"column 1": [1.5, 3], "column 2": [2, 4]}
+
+
+@pytest.mark.parametrize("write", [pyreadstat.write_dta, pyreadstat.write_sav])
+def test_stata_and_spss_apply_complete_value_labels(read, contents, tmp_path, write):
+    frame = pd.DataFrame(
+        {"x": [1.234, None], "kind": [1, 0], "mood": [1, 2], "day": [date(1970, 1, 3)] * 2}
+    )
+    labels = {"kind": {0: "car", 1: "truck"}, "mood": {1: "low"}}
+    write(frame, str(tmp_path / "file"), variable_value_labels=labels)
+    table = read((tmp_path / "file").read_bytes())
+    expected = {"x": [1.234, None], "kind": ["truck", "car"], "mood": [1, 2], "day": [2, 2]}
+    assert contents(table) == expected
+    assert "1 is “low”" in table.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (xlsx("XFD1048576", A=[["x"], [1]]), "1,048,576 rows and 16,384 columns"),
+        (ods(1_000_000, 1000), "limit of 10,000,000 cells"),
+        (xlsx(A=[["x"], [1]])[:900], "damaged"),
+        (xlsx(A=[]), "No sheet"),
+        (archive({"table.csv": "x\n1\n"}), "zip archive"),
+        (b"$FL2" + bytes(300), "SPSS file is damaged"),
+    ],
+    ids=["far cell", "repeats", "cut short", "empty", "zip", "spss"],
+)
+def test_refusals_name_the_cause(read, data, cause):
+    with pytest.raises(InputError, match=cause):
+        read(data)
+
+
+def test_the_unpacked_size_is_limited(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", limits.MEGABYTE)
+    with pytest.raises(InputError, match="unpacks to more than the limit of 1 MB"):
+        check_archive(archive({"xl/sharedStrings.xml": " " * 2_000_000}))

@@ -1,0 +1,53 @@
+import numpy as np
+import pytest
+
+from regression.errors import InputError
+from regression.reading import suggest_model
+from regression.table import Column, Table
+
+A, B, C, NOISE = np.random.default_rng(1).normal(size=(4, 30))
+
+
+def table(*extra, **numbers):
+    return Table.of([*(Column(name, values) for name, values in numbers.items()), *extra])
+
+
+def test_the_predictors_are_those_that_explain_most():
+    assert suggest_model(table(mass=3 * A + B + NOISE / 9, c=C, b=B, a=A)) == ("mass", ("a", "b"))
+
+
+def test_a_column_named_like_an_outcome_is_the_response():
+    assert suggest_model(table(a=A, b=B, price=A + NOISE))[0] == "price"
+
+
+def test_unfit_columns_are_passed_over():
+    mass = A + B + NOISE
+    crowded = table(
+        Column("unsure", mass + C / 99, doubt="It can be read two ways."),
+        n=np.arange(1.0, 31),
+        student_id=mass + C / 99,
+        constant=np.ones(30),
+        sparse=np.where(np.arange(30) < 5, mass, np.nan),
+        mass=mass,
+        grams=1000 * mass,
+        a=A,
+        twice_a=2 * A,
+        b=B,
+    )
+    response, predictors = suggest_model(crowded)
+    assert response == "mass"
+    assert set(predictors) in ({"a", "b"}, {"twice_a", "b"})
+
+
+def test_a_group_stands_in_for_a_second_number():
+    sex = Column.of_labels("sex", ["f", "m"] * 15)
+    assert suggest_model(table(sex, mass=A + NOISE, a=A)) == ("mass", ("a", "sex"))
+
+
+def test_huge_values_do_not_overflow():
+    assert suggest_model(table(y=1e300 * (A + NOISE), x=1e-300 * A)) == ("y", ("x",))
+
+
+def test_a_table_without_numbers_is_refused():
+    with pytest.raises(InputError, match="no column of numbers"):
+        suggest_model(table(Column.of_labels("g", ["a", "b"])))

@@ -1,0 +1,154 @@
+import pytest
+
+from regression.errors import InputError
+from regression.reading import read_sheet, read_table
+
+PLAIN = "g,x,y\na,1.5,10\nb,2.25,-20\na,3,35\n"
+EXPECTED = {"g": ["a", "b", "a"], "x": [1.5, 2.25, 3], "y": [10, -20, 35]}
+SAME_TABLE = {
+    "commas": PLAIN,
+    "tabs": PLAIN.replace(",", "\t"),
+    "pipes": PLAIN.replace(",", "|"),
+    "semicolons": PLAIN.replace(",", ";"),
+    "semicolons and decimal commas": PLAIN.replace(",", ";").replace(".", ","),
+    "spaces and decimal commas": PLAIN.replace(",", " ").replace(".", ","),
+    "space after comma": PLAIN.replace(",", ", "),
+    "aligned": "g    x   y\t\t\n a 1.50  10\r\n b 2.25 -20\n a 3.00  35\n",
+    "old Mac line ends": PLAIN.replace("\n", "\r"),
+    "doubled line ends": PLAIN.replace("\n", "\r\r\n"),
+    "trailing separators": PLAIN.replace("\n", ",\n") + ",,,\n",
+    "trailing separators under the header": "g,x,y\na,1.5,10,\nb,2.25,-20,\na,3,35,\n",
+    "declared separator": "sep=:\n" + PLAIN.replace(",", ":"),
+    "quoted decimal commas": 'g,x,y\na,"1,5",10\nb,"2,25",-20\na,3,35\n',
+    "markdown": "```\n| g | x | y |\n|---|--:|---|\n|a|1.5|10|\n|b|2.25|-20|\n|a|3|35|\n```\n",
+    "numpy header": "# " + PLAIN.replace(",", " "),
+    "blank rows": PLAIN.replace("\nb", "\n\n,,\nb"),
+    "title": "Results, by group, 2020\n\n" + PLAIN,
+    "comments": "# made by hand, twice\n# x in cm\n" + PLAIN + "# end, 2020\n",
+    "export details": "Exported,2024-01-05\nRows,3\n\n" + PLAIN,
+    "group names above": ",Measures,\n" + PLAIN,
+    "units row": PLAIN.replace("y\n", "y\n,cm,(kg)\n"),
+    "source below": PLAIN + "Source: census, 2020\n",
+    "total below": PLAIN + "Total,6.75,25\nMean,2.25,8.3\n",
+    "workings below": PLAIN + "\nslope,b,4\nfit,,\n",
+    "second table below": PLAIN + "\nh,u,v\nc,1,2\nd,3,4\ne,5,6\nf,7,8\n",
+    "repeated header": PLAIN.replace("\nb", "\ng,x,y\nb"),
+    "R row names": '"g" "x" "y"\n"1" "a" 1.5 10\n"2" "b" 2.25 -20\n"3" "a" 3 35\n',
+    "pandas index": ",g,x,y\n0,a,1.5,10\n1,b,2.25,-20\n2,a,3,35\n",
+}
+
+
+@pytest.mark.parametrize("form", SAME_TABLE)
+def test_every_form_gives_the_same_table(read, contents, form):
+    assert contents(read(SAME_TABLE[form])) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("form", "words"),
+    [
+        ("title", "line 1 (“Results by group 2020”)"),
+        ("total below", "2 lines below the table: line 5 (“Total 6.75 25”)"),
+        ("second table below", "5 lines below"),
+        ("repeated header", "line 3"),
+    ],
+)
+def test_lines_left_out_are_reported(read, form, words):
+    assert words in " ".join(read(SAME_TABLE[form]).notes)
+
+
+def test_a_plain_table_has_nothing_to_report(read):
+    table = read(PLAIN)
+    assert not table.notes
+    assert not any(column.notes or column.doubt for column in table.columns.values())
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("x\n1,5\n2,25\n", {"x": [1.5, 2.25]}),
+        ("1,2\n3,4\n", {"column 1": [1, 3], "column 2": [2, 4]}),
+        ("g,2019,2020\na,1,2\nb,3,4\n", {"g": ["a", "b"], "2019": [1, 3], "2020": [2, 4]}),
+        ("city     x\nNew York  1\nRome      2\n", {"city": ["New York", "Rome"], "x": [1, 2]}),
+        ("g,x\nNew York,1\nSan Jose,2\n", {"g": ["New York", "San Jose"], "x": [1, 2]}),
+        ("x,tags\n1,a|b\n2,c|d\n3,e|f\n", {"x": [1, 2, 3], "tags": ["a|b", "c|d", "e|f"]}),
+        ("g\tx\nA 1\t1\nB 2\t\nC 3\t3\n", {"g": ["A 1", "B 2", "C 3"], "x": [1, None, 3]}),
+        ("g,x\na,ill\nb,2\nc,3\n", {"g": ["a", "b", "c"], "x": [None, 2, 3]}),
+        ("g,x\nAverage,1\nb,2\nAverage,3\n", {"g": ["Average", "b", "Average"], "x": [1, 2, 3]}),
+        ("x,y\n1,5\n2,6\n4,8\n7,19\n", {"x": [1, 2, 4], "y": [5, 6, 8]}),
+        (",x\n2001,1\n2002,2\n", {"column 1": [2001, 2002], "x": [1, 2]}),
+    ],
+)
+def test_tables_that_resemble_something_else(read, contents, text, expected):
+    assert contents(read(text)) == expected
+
+
+def test_names_are_unique_stripped_and_on_one_line(read):
+    table = read(' x ,x,,"two\nlines",x (2)\n1,2,3,4,5\n6,7,8,9,0\n')
+    assert list(table.columns) == ["x", "x (3)", "column 3", "two lines", "x (2)"]
+
+
+def test_a_row_of_units_gives_units(read):
+    assert [c.unit for c in read(SAME_TABLE["units row"]).columns.values()] == ["", "cm", "kg"]
+
+
+def test_row_names(read):
+    unnamed, named = read(",x\nb,1\na,2\n"), read("town,x\nb,1\na,2\n")
+    assert (list(unnamed.row_names), list(unnamed.columns)) == (["b", "a"], ["x"])
+    assert (list(named.row_names), list(named.columns)) == (["b", "a"], ["town", "x"])
+    assert not read(SAME_TABLE["R row names"]).row_names
+
+
+def test_a_row_with_a_field_too_many_is_left_out_and_reported(read):
+    table = read("x,y\n1,2\n3,4,5\n6,7\n8,9\n2,2\n")
+    assert table["x"].values.tolist() == [1, 6, 8, 2]
+    assert "line 3" in table.notes[0]
+
+
+def test_a_short_row_is_kept_and_reported(read, contents):
+    table = read("x,y,z\n1,2,3\n4,5\n6,7,8\n")
+    assert contents(table)["z"] == [3, None, 8]
+    assert "line 3" in table.notes[0]
+
+
+def test_rows_between_stray_quotes_are_reported(read):
+    assert "stray quotation" in read('x,g\n1,"a\n2,b\n3,c"\n4,d\n5,e\n').notes[0]
+
+
+def test_a_subtotal_is_pointed_out(read):
+    assert "“Total” in row 2" in read("g,x\na,1\nTotal,1\nb,2\n").notes[0]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("name", ["año", "Größe", "t (°C)", "€", "µg/m²"])
+def test_encodings(read, encoding, name):
+    assert list(read(f"{name};y\n1;2\n".encode(encoding)).columns) == [name, "y"]
+
+
+@pytest.mark.parametrize("label", ["−", "✅", "东", "имя"])
+def test_short_utf8_is_not_taken_for_a_code_page(read, label):
+    assert read(f"g,y\n{label},2\nb,3\n")["g"].levels == ("b", label)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (b"x,y\n", "no rows of data"),
+        (b'x,g\n1,"a\n2,b\n3,c\n', "line 2 is never closed"),
+        (b"x,y\n1,5,2,5\n2,5,3,5\n", "line 2 .* has 4 fields"),
+        (b"%PDF-1.7", "is a PDF"),
+        (b'[{"x": 1}]', "JSON"),
+        (bytes(range(256)), "not a workbook"),
+    ],
+)
+def test_refusals_name_the_cause(content, cause):
+    with pytest.raises(InputError, match=cause):
+        read_sheet(content, "table.csv")
+
+
+def test_reading_a_path(tmp_path, contents):
+    path = tmp_path / "données.csv"
+    with pytest.raises(InputError, match="cannot be opened"):
+        read_table(path)
+    path.write_text(PLAIN)
+    assert contents(read_table(str(path))) == EXPECTED
