@@ -51,7 +51,11 @@ def _is_note(grid: Grid, profile: Profile, index: int) -> bool:
         return True
     if profile.among_values(row, "value", "missing"):
         return False
-    return not profile.is_full(row) or bool(grid.widths[index] != grid.widths[index // 2])
+    if grid.widths[index] != grid.widths[index // 2]:
+        return True
+    # A short label straight under the others is a row whose values are all missing.
+    is_label = 0 not in profile.valued and 0 < len(row[0].split()) <= 3 and ":" not in row[0]
+    return not profile.is_full(row) and (not is_label or grid.follows_gap(index))
 
 
 def _is_total(grid: Grid, start: int, index: int) -> bool:
@@ -61,10 +65,12 @@ def _is_total(grid: Grid, start: int, index: int) -> bool:
 
 
 def _adds_up(grid: Grid, profile: Profile, start: int, last: int) -> bool:
-    """Whether a row without a label holds the sums of two or more columns, and nothing else."""
+    """Whether a row holds the sums of two or more columns, and no other numbers."""
     row = grid.row(last)
     columns = [column for column in profile.valued if row[column]]
-    if last - start < 3 or len(columns) < 2:
+    # In a few rows such as 1, 2, 3, 6 the sum may be chance, unless the label is absent too.
+    fewest = 8 if all(row[column] for column in profile.used) else 3
+    if last - start < fewest or len(columns) < 2:
         return False
     for column in columns:
         values = parse_numbers(Cells.of(grid.cells[start : last + 1, column].tolist())).values

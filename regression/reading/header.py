@@ -13,6 +13,7 @@ SEARCHED_ROWS = 1000
 LONGEST_NAME = 200
 _BRACKETED = re.compile(r"[(\[].*[)\]]")
 _UNIT_WORD = re.compile(r"(year|month|day|hour|minute|second|dollar|euro|pound|percent)s?|inches")
+_YEAR = re.compile(r"(18|19|20)[0-9][0-9]")
 _RULE = re.compile(r"[-=:+]{3,}")
 _REMARK = re.compile(r"#\s|//|.*:(\s|$)|(source|title|notes?|exported|created|author)$", re.I)
 
@@ -29,13 +30,14 @@ def find_header(grid: Grid, profile: Profile) -> Header:
     row = _row_of_labels(grid, profile)
     if row is None:
         row = _first_full_row(grid, profile)
-        if not _could_be_names(grid.row(row), profile):
+        below = grid.row(min(row + 1, len(grid) - 1))
+        if not _could_be_names(grid.row(row), below, profile):
             return Header(None, row, [])
     start, units = row + 1, []
     if start < len(grid) and all(_RULE.fullmatch(cell) for cell in grid.row(start) if cell):
         start += profile.is_full(grid.row(start))
     if start < len(grid) and _is_units(grid.row(start), profile):
-        start, units = start + 1, [tidy(cell).strip("()[]")[:30] for cell in grid.row(start)]
+        start, units = start + 1, [tidy(cell).strip("()[]-")[:30] for cell in grid.row(start)]
     return Header(row, start, units)
 
 
@@ -70,7 +72,17 @@ def _row_of_labels(grid: Grid, profile: Profile) -> int | None:
         is_remark = bool(_REMARK.match(row[0]))
         is_title = grid.follows_gap(index + 1)
         is_units = index - 1 in labels and _is_units(row, profile)
-        return -is_units, inside, -is_remark, -is_title, -outside, len(set(row)), -index
+        is_prose = grid.separator == " " and grid.widths[index] > profile.usual + (row[0] == "#")
+        return (
+            -is_units,
+            -int(is_prose),
+            inside,
+            -is_remark,
+            -is_title,
+            -outside,
+            len(set(row)),
+            -index,
+        )
 
     return max(labels, key=merit, default=None)
 
@@ -92,21 +104,25 @@ def _first_full_row(grid: Grid, profile: Profile) -> int:
     return next((index for index in rows if profile.is_full(grid.row(index))), 0)
 
 
-def _could_be_names(row: list[str], profile: Profile) -> bool:
+def _could_be_names(row: list[str], below: list[str], profile: Profile) -> bool:
     if not profile.valued or profile.among_values(row, "text"):
         return True
     cells = [row[column] for column in profile.valued if row[column]]
-    if len(cells) < 2 or not all(re.fullmatch(r"[0-9]{1,4}", cell) for cell in cells):
-        return False
-    numbers = list(map(int, cells))
-    are_years = numbers == sorted(set(numbers)) and numbers[0] >= 1800 and numbers[-1] <= 2100
     # pandas names unnamed columns 0, 1, 2, beside an empty cell for its index.
-    return are_years or (not row[0] and numbers == list(range(len(numbers))))
+    if not row[0] and len(cells) > 1 and cells == [str(i) for i in range(len(cells))]:
+        return True
+    return _are_years(cells) and not _are_years([below[column] for column in profile.valued])
+
+
+def _are_years(cells: list[str]) -> bool:
+    return len(cells) > 1 and all(map(_YEAR.fullmatch, cells)) and cells == sorted(set(cells))
 
 
 def _is_units(row: list[str], profile: Profile) -> bool:
     if profile.among_values(row, "value"):
         return False
+    if set(row) <= {"", "-"}:
+        return True
     cells = [row[column] for column in profile.valued if content_of(row[column]) == "text"]
     patterns = (_BRACKETED, _UNIT_WORD, MEASURE, CURRENCY_OR_PERCENT)
     units = [cell for cell in cells if any(pattern.fullmatch(cell) for pattern in patterns)]

@@ -49,7 +49,9 @@ class Profile:
 
     def is_labels(self, row: list[str]) -> bool:
         is_title = self.usual > 1 and not any(row[1:])
-        return not is_title and self.among_values(row, "text") > len(self.valued) / 2
+        # A column of row numbers often has no name.
+        nameable = len(self.valued) - (0 in self.valued and not row[0])
+        return not is_title and self.among_values(row, "text") > nameable / 2
 
     def is_data(self, row: list[str]) -> bool:
         values = self.among_values(row, "value", "missing")

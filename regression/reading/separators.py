@@ -56,6 +56,8 @@ def _try(lines: list[str], separator: str) -> _Trial | None:
     run = [usual] * min(3, times)
     starts = (i for i in range(len(widths)) if widths[i : i + len(run)] == run)
     if " " in separator:
+        if times == 1 and len(several) == 1 and len(widths) > 1:
+            return None
         return _Trial(separator, times / len(widths), next(starts, len(widths)))
     # Rows of a delimited file may drop their empty last fields, so uneven lines count too.
     start, first = next(starts, widths.index(usual)), widths.index(usual)
