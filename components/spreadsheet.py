@@ -74,7 +74,11 @@ def _dates(days: Floats) -> list[str]:
     return [t.removesuffix(".000").removesuffix("T00:00:00").replace("T", " ") for t in texts]
 
 
+def inert(text: str) -> str:
+    """With an apostrophe wherever a spreadsheet would begin a formula."""
+    return text if PLAIN_NUMBER.fullmatch(text) else FORMULA_START.sub(r"\1'", text)
+
+
 def _text(text: str) -> str:
-    if not PLAIN_NUMBER.fullmatch(text):
-        text = FORMULA_START.sub(r"\1'", text)
+    text = inert(text)
     return '"' + text.replace('"', '""') + '"' if NEEDS_QUOTES.search(text) else text

@@ -1,5 +1,6 @@
 """The textbook's matrix formula, the geometry behind it, and ridge regression."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -61,8 +62,8 @@ def vector_picture(fit: Fit, columns: list[int]) -> tuple[Floats, Floats]:
     return np.append(floor[:, -1], np.sqrt(fit.rss)), floor[:, :-1].T
 
 
-def ridge(fit: Fit, penalty: float) -> Floats:
-    """Minimise RSS + penalty · Σ(slope × its column's sd)². The intercept is not penalised.
+def ridge_path(fit: Fit) -> Callable[[float], Floats]:
+    """From a penalty to the coefficients that minimise RSS + penalty · Σ(slope × column's sd)².
 
     At a penalty of zero this is the limit: of all the best planes, the one with the least slopes.
     """
@@ -74,11 +75,15 @@ def ridge(fit: Fit, penalty: float) -> Floats:
     scales = np.where(varies, norms / np.sqrt(max(fit.n - fit.intercept, 1)), np.inf)
     left, spreads, right = np.linalg.svd(centred / scales, full_matrices=False)
     rank = fit.df_model
-    shrunk = spreads[:rank] / (spreads[:rank] ** 2 + penalty) * (target @ left[:, :rank])
-    slopes = shrunk @ right[:rank] / scales
-    if not fit.intercept:
-        return slopes
-    return np.concatenate([[(upper[0, -1] - upper[0, 1:-1] @ slopes) / upper[0, 0]], slopes])
+
+    def solve(penalty: float) -> Floats:
+        shrunk = spreads[:rank] / (spreads[:rank] ** 2 + penalty) * (target @ left[:, :rank])
+        slopes = shrunk @ right[:rank] / scales
+        if not fit.intercept:
+            return slopes
+        return np.concatenate([[(upper[0, -1] - upper[0, 1:-1] @ slopes) / upper[0, 0]], slopes])
+
+    return solve
 
 
 def null_direction(fit: Fit) -> Floats:

@@ -131,7 +131,9 @@ class Design:
 
     def columns_of(self, name: str) -> list[int]:
         """The columns that involve a predictor, its main effect first."""
-        return [i for i, term in enumerate(self.terms) if any(f.variable.name == name for f in term)]
+        return [
+            i for i, term in enumerate(self.terms) if any(f.variable.name == name for f in term)
+        ]
 
 
 _CURVED = ("log", "exp")

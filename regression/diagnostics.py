@@ -14,14 +14,22 @@ def standardised(fit: Fit) -> Floats:
 
 def studentised(fit: Fit) -> Floats:
     """R's `rstudent`: each residual against the spread of the other rows."""
-    scaled = standardised(fit)
-    rest = fit.df_residual - scaled**2
+    return _studentise(standardised(fit), fit.df_residual)
+
+
+def _studentise(scaled: Floats, df: int) -> Floats:
+    rest = df - scaled**2
     # When the other rows fit exactly, only rounding is left to divide by.
-    return scaled * np.sqrt((fit.df_residual - 1) / np.where(rest > 1e-9, rest, np.nan))
+    return scaled * np.sqrt((df - 1) / np.where(rest > 1e-9, rest, np.nan))
 
 
 def cooks_distance(fit: Fit) -> Floats:
     return standardised(fit) ** 2 * ratio(fit.leverage, fit.rank * (1 - fit.leverage))
+
+
+def cook_contour(fit: Fit, distance: float, leverage: Floats) -> Floats:
+    """The studentised residual that has this Cook's distance at each leverage."""
+    return _studentise(np.sqrt(distance * fit.rank * (1 - leverage) / leverage), fit.df_residual)
 
 
 def normal_scores(values: Floats) -> Floats:

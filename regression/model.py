@@ -48,7 +48,9 @@ class Regression:
 
     def predict(self, values: Mapping[str, float | str]) -> Prediction:
         """The mean response, on the model's scale, where each predictor has the given value."""
-        row = self.design.matrix({name: self._code(name, values) for name in self.design.predictors})
+        row = self.design.matrix(
+            {name: self._code(name, values) for name in self.design.predictors}
+        )
         if not np.abs(row).max() < 1e100:
             raise InputError("The model is undefined at these values.")
         if not self._estimable(row[0]):

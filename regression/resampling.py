@@ -20,15 +20,18 @@ class Samples:
         return np.abs(self.estimates[:, column] - target) <= self.margins[:, column]
 
 
-def refit(fit: Fit, responses: Floats) -> Samples:
-    """Fit each row of `responses` on the same design matrix."""
+def refit(fit: Fit, mean: Floats, errors: Floats, noise: float = 1) -> Samples:
+    """Fit mean + noise · e, for each row e of `errors`, on the same design matrix."""
     root = fit.solution.root
     basis = fit.x @ root
-    effects = responses @ basis
-    residuals = responses - effects @ basis.T
-    sigmas = np.sqrt(ratio(np.einsum("ij,ij->i", residuals, residuals), fit.df_residual))
+    bias = mean - basis @ (mean @ basis)
+    # By Pythagoras the residuals themselves, as many as `errors`, need never be formed.
+    effects, along_bias = np.split(errors @ np.column_stack([basis, bias]), [fit.rank], axis=1)
+    scatter = np.einsum("ij,ij->i", errors, errors) - np.einsum("ij,ij->i", effects, effects)
+    rss = bias @ bias + 2 * noise * along_bias[:, 0] + noise**2 * scatter
+    sigmas = np.sqrt(ratio(np.maximum(rss, 0), fit.df_residual))
     margins = t_quantile(fit.df_residual) * np.outer(sigmas, np.hypot.reduce(root, axis=1))
-    return Samples(effects @ root.T, margins)
+    return Samples((mean @ basis + noise * effects) @ root.T, margins)
 
 
 def bootstrap_counts(seed: int, count: int, units: int) -> Floats:

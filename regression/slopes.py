@@ -53,3 +53,8 @@ def variance_inflation(fit: Fit) -> Floats:
     centred = fit.x[:, 1:] - fit.x[:, 1:].mean(axis=0)
     spread = np.hypot.reduce(fit.solution.root[1:], axis=1)
     return (np.hypot.reduce(centred, axis=0) * spread) ** 2
+
+
+def correlation(x: Floats, y: Floats) -> float:
+    forward, backward = simple_line(x, y)[1], simple_line(y, x)[1]
+    return float(np.sign(forward) * np.sqrt(abs(forward * backward)))

@@ -6,7 +6,7 @@ from ipaddress import ip_address
 from typing import Literal
 from urllib.parse import urlsplit
 
-import psutil  # type: ignore[import-untyped, unused-ignore]
+import psutil
 from flask import current_app, request
 
 EVERY_INTERFACE = ("", "*", "0.0.0.0", "::")
@@ -43,6 +43,14 @@ def for_phones() -> Address:
     hosts = lan_addresses() if bound in EVERY_INTERFACE else [bound]
     roots = [_with_host(own_root, host) for host in hosts]
     return Address(roots[0], others=tuple(roots[1:])) if roots else Address(own_root, "offline")
+
+
+def is_from_this_machine() -> bool:
+    """The host name counts too: another site's name can be made to point here."""
+    names = request.remote_addr or "unknown", urlsplit(request.root_url).hostname or ""
+    return all(map(_is_this_machine, names)) and not any(
+        h in request.headers for h in PROXY_HEADERS
+    )
 
 
 def lan_addresses() -> list[str]:

@@ -1,0 +1,76 @@
+// Small helpers for the page.
+
+export const byId = (id) => document.getElementById(id);
+
+export function element(name, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(name), properties);
+  made.append(...children);
+  return made;
+}
+
+/** Listens on the whole page, so that it also serves elements that come later. */
+export function on(type, selector, handle) {
+  document.addEventListener(type, (event) => {
+    const target = event.target.closest?.(selector);
+    if (target) handle(target, event);
+  });
+}
+
+/** Dash draws the layout after this module has started. */
+export function appeared(id) {
+  return new Promise((resolve) => {
+    const observer = new MutationObserver(check);
+    function check() {
+      if (!byId(id)) return;
+      observer.disconnect();
+      resolve();
+    }
+    observer.observe(document.body, { childList: true, subtree: true });
+    check();
+  });
+}
+
+export function isTyping(target) {
+  return target.matches?.("textarea, select, input:not([type=range], [type=checkbox], [type=radio])");
+}
+
+export function chooseFile(accept, use) {
+  const input = element("input", { type: "file", id: "file-chooser", accept, hidden: true });
+  input.addEventListener("change", () => input.files[0] && use(input.files[0]));
+  document.getElementById("file-chooser")?.remove();
+  (document.querySelector("dialog[open]") ?? document.body).appendChild(input).click();
+}
+
+export function saveFile(blob, download) {
+  const href = URL.createObjectURL(blob);
+  element("a", { href, download }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Shows a sentence in #message until the same topic is given another, or none. */
+export function tell(topic, text = "", kind = "problem") {
+  const holder = byId("faults");
+  holder.querySelector(`[data-topic=${topic}]`)?.remove();
+  if (!text) return null;
+  const line = holder.appendChild(element("p", { className: kind }, text));
+  line.dataset.topic = topic;
+  return line;
+}
+
+/** Storage can be switched off or full. Returns whether the value was kept. */
+export function remember(key, value) {
+  try {
+    localStorage.setItem(`regplane.${key}`, JSON.stringify(value));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+export function recall(key) {
+  try {
+    return JSON.parse(localStorage.getItem(`regplane.${key}`));
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,64 @@
+// Wiring.
+
+import { mountClassroom } from "../classroom/lecturer.js";
+import { mountControls } from "./controls.js";
+import { appeared, byId, on, tell } from "./dom.js";
+import { Explorer } from "./explorer.js";
+import { mountKeys } from "./keys.js";
+import { mountLessonEditor } from "./lesson-editor.js";
+import { mountLessons } from "./lessons.js";
+import { mountPresenting, restoreTheme } from "./present.js";
+import { Scene } from "./scene/scene.js";
+import { mountScreen, written } from "./screen.js";
+import { mountShare } from "./share.js";
+import { mountSliders } from "./sliders.js";
+import { mountUploads } from "./uploads.js";
+
+restoreTheme();
+const plotly = new Promise((resolve) => {
+  if (globalThis.Plotly) resolve();
+  for (const type of ["load", "error"]) byId("plotly").addEventListener(type, resolve);
+});
+await appeared("scene");
+
+const explorer = new Explorer();
+const scene = new Scene(byId("scene"), plotly);
+const presenting = mountPresenting(scene);
+const load = mountLessons(explorer, presenting, open);
+
+/** Goes to another link, so that the browser's Back button returns to this one. */
+function open(query) {
+  const link = new URLSearchParams(query);
+  history.replaceState(null, "", `?${written(explorer.link)}`);
+  history.pushState(null, "", `?${written(link)}`);
+  tell("lesson");
+  return load(link);
+}
+
+mountScreen(explorer, scene, mountSliders(explorer));
+mountControls(explorer, open);
+mountUploads(open);
+mountShare(explorer, scene, written);
+mountLessonEditor(explorer, open, written);
+mountKeys(explorer, scene);
+const classroom = mountClassroom({
+  panel: byId("class-panel"),
+  card: byId("room-card"),
+  open,
+  refresh: () => explorer.change({}),
+});
+
+let data;
+explorer.addEventListener("screen", () => {
+  presenting.markInUse();
+  if (data !== explorer.link.get("data")) classroom.watch(data = explorer.link.get("data"));
+});
+on("click", "[data-opens]", ({ dataset }) => byId(dataset.opens).showModal());
+on("click", "[data-closes]", ({ dataset }) => byId(dataset.closes).close());
+
+const loadAddress = () => load(new URLSearchParams(location.search));
+addEventListener("popstate", loadAddress);
+loadAddress();
+
+// For the console, and for tests.
+globalThis.regplane = { explorer, scene };

@@ -1,0 +1,61 @@
+// Presenting, and the light and dark themes.
+
+import { byId, on, recall, remember } from "./dom.js";
+
+const MOST_TOUCHED = 3;
+const USUAL = ["noise", "seed"];
+
+export function mountPresenting(scene) {
+  const root = document.documentElement;
+  // Keys of the controls in use: a lesson step's own, or else those touched last.
+  let named = null;
+  let touched = [];
+
+  function present(wanted) {
+    root.classList.toggle("presenting", wanted);
+    byId("present").ariaPressed = wanted;
+    showAll(false);
+    if (wanted) root.requestFullscreen?.().catch(() => {});
+    else if (document.fullscreenElement) document.exitFullscreen();
+    scene.restyle();
+  }
+
+  function showAll(wanted) {
+    root.classList.toggle("all-controls", wanted);
+    byId("all-controls").ariaPressed = wanted;
+  }
+
+  function markInUse() {
+    const own = [...document.querySelectorAll("#view-controls .control:not(.check)")]
+      .map(({ dataset }) => dataset.key).filter((key) => key !== "term");
+    const keys = named ?? (own.length ? own : touched.length ? touched : USUAL);
+    const matches = (key) => keys.some((k) => k.endsWith(".") ? key.startsWith(k) : k === key);
+    for (const control of document.querySelectorAll("main .control")) {
+      control.classList.toggle("in-use", matches(control.dataset.key));
+    }
+  }
+
+  on("click", "#present", () => present(!root.classList.contains("presenting")));
+  on("click", "#all-controls", () => showAll(!root.classList.contains("all-controls")));
+  document.addEventListener("fullscreenchange", () => document.fullscreenElement || present(false));
+  on("input", "#controls > .control", ({ dataset: { key } }) => {
+    if (!touched.includes(key)) touched = [...touched, key].slice(-MOST_TOUCHED);
+  });
+
+  on("click", "#theme", () => {
+    root.dataset.theme = root.dataset.theme === "dark" ? "light" : "dark";
+    remember("theme", root.dataset.theme);
+    scene.restyle();
+  });
+
+  return {
+    markInUse,
+    use(keys) {
+      named = keys?.length ? keys : null;
+    },
+  };
+}
+
+export function restoreTheme() {
+  document.documentElement.dataset.theme = recall("theme") === "dark" ? "dark" : "light";
+}

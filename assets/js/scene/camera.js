@@ -1,0 +1,156 @@
+// Where the viewer stands. Only the user changes it: no frame can.
+
+const DISTANCE = 9;
+const DEPTH = 3;
+const RADIANS = Math.PI / 180;
+const GLIDE_MS = 450;
+const SPIN_DEGREES_PER_SECOND = 9;
+const HOME = { azimuth: -116, elevation: 16, zoom: 1, flat: false };
+const FRONT = { azimuth: -90, elevation: 0, zoom: 1.3, flat: true };
+const POSITIONS = {
+  "3d": HOME,
+  x1: FRONT,
+  x2: { ...FRONT, azimuth: 0 },
+  top: { ...FRONT, elevation: 90 },
+};
+
+const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+const shortest = (degrees) => degrees - 360 * Math.round(degrees / 360);
+const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+const still = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+export class Camera {
+  pose = HOME;
+  // The named position that the camera is at, if any.
+  position = "3d";
+  #motion = null;
+  #changed;
+
+  constructor(changed) {
+    this.#changed = changed;
+  }
+
+  get spinning() {
+    return this.#motion?.spin === true;
+  }
+
+  /** As the link's `camera` value. Edge-on is written in numbers, as it depends on the plane. */
+  toString() {
+    if (this.position in POSITIONS) return this.position;
+    const { azimuth, elevation, zoom, flat } = this.pose;
+    return [shortest(azimuth), elevation, zoom, +flat].map((v) => +v.toFixed(2)).join(",");
+  }
+
+  /** `value` is a named position, or four numbers. `normal` is the plane's. */
+  go(value, normal, glide = true) {
+    const [azimuth, elevation, zoom, flat] = value.split(",").map(Number);
+    const named = value === "edge" ? this.#edgeOn(normal) : POSITIONS[value];
+    const from = this.pose, to = named ?? { azimuth, elevation, zoom, flat: flat === 1 };
+    this.position = named ? value : "";
+    if (!glide || still()) return this.#animate(() => this.#set(to));
+    this.#animate((elapsed) => {
+      if (elapsed >= GLIDE_MS) return this.#set(to);
+      const share = (1 - Math.cos(Math.PI * elapsed / GLIDE_MS)) / 2;
+      this.#set({
+        azimuth: from.azimuth + share * shortest(to.azimuth - from.azimuth),
+        elevation: from.elevation + share * (to.elevation - from.elevation),
+        zoom: from.zoom + share * (to.zoom - from.zoom),
+        flat: from.flat && to.flat,
+      });
+      return true;
+    });
+  }
+
+  turn(across, up, zoom = 1) {
+    const { pose } = this;
+    this.#motion = null;
+    this.position = "";
+    this.#set({
+      ...pose,
+      azimuth: pose.azimuth + across,
+      elevation: clamp(pose.elevation + up, -90, 90),
+      zoom: clamp(pose.zoom * zoom, 0.2, 5),
+    });
+  }
+
+  toggleSpin() {
+    if (this.spinning) return this.turn(0, 0);
+    if (still()) return this.turn(30, 0);
+    const from = this.pose;
+    this.position = "";
+    this.#animate((elapsed) => {
+      this.#set({ ...from, azimuth: from.azimuth + SPIN_DEGREES_PER_SECOND * elapsed / 1000 });
+      return true;
+    }, true);
+  }
+
+  /** Looks along the plane's level lines, from the side that is nearer. */
+  #edgeOn([x, y]) {
+    const along = Math.atan2(x, -y) / RADIANS;
+    const near = Math.abs(shortest(along - this.pose.azimuth)) <= 90;
+    return { ...FRONT, zoom: 1.1, azimuth: near ? along : along + 180 };
+  }
+
+  #set(pose) {
+    this.pose = pose;
+    this.#changed();
+  }
+
+  /** Calls `step` on every display frame for as long as it returns true. */
+  #animate(step, spin = false) {
+    const motion = this.#motion = { spin }, start = performance.now();
+    const tick = () => {
+      if (this.#motion !== motion) return;
+      if (step(performance.now() - start)) requestAnimationFrame(tick);
+      else this.#motion = null;
+    };
+    tick();
+  }
+}
+
+/** How the cube lands on a `width` × `height` screen whose labels have a font size of `em`. */
+export function lensOf(pose, { flat: line, square }, width, height, em) {
+  const { azimuth, elevation, zoom, flat } = line ? FRONT : pose;
+  const [a, e] = [azimuth * RADIANS, elevation * RADIANS];
+  const toEye = [Math.cos(a) * Math.cos(e), Math.sin(a) * Math.cos(e), Math.sin(e)];
+  const right = [-Math.sin(a), Math.cos(a), 0];
+  const up = [-Math.cos(a) * Math.sin(e), -Math.sin(a) * Math.sin(e), Math.cos(e)];
+
+  // Pixels for one unit of the cube, leaving room for labels, and the cube's centre.
+  let unitX, unitY, centreX = width / 2 + 0.8 * em, centreY = height / 2 - (flat ? 0.5 : 1.7) * em;
+  if (line) {
+    [unitX, unitY] = [(width - 7 * em) / 2, (height - 9 * em) / 2];
+    if (square) unitX = unitY = Math.min(unitX, unitY);
+    [centreX, centreY] = [width / 2 + 1.5 * em, height / 2 - 0.5 * em];
+  } else {
+    unitX = unitY = zoom * Math.max(20, Math.min((width - 5 * em) / 2.95, (height - 3.4 * em) / 2.92));
+  }
+
+  const [sx, sy] = [2 * unitX / width, 2 * unitY / height];
+  const [ox, oy] = [2 * centreX / width - 1, 1 - 2 * centreY / height];
+  const [near, far, shift] = [DISTANCE - DEPTH, DISTANCE + DEPTH, -DISTANCE / DEPTH];
+  // deno-fmt-ignore
+  const projection = flat
+    ? [sx, 0, 0, 0,  0, sy, 0, 0,  0, 0, -1 / DEPTH, 0,  ox, oy, shift, 1]
+    : [sx * DISTANCE, 0, 0, 0,  0, sy * DISTANCE, 0, 0,  -ox, -oy, shift, -1,
+       0, 0, -near * far / DEPTH, 0];
+
+  return {
+    flat,
+    up,
+    toEye,
+    projection,
+    width,
+    height,
+    em,
+    eye: toEye.map((part) => part * DISTANCE),
+    walls: toEye.map((part, axis) => Math.abs(part) < 1e-6 ? [-1, 1, -1][axis] : -Math.sign(part)),
+    project(point) {
+      const nearness = flat ? 1 : DISTANCE / (DISTANCE - dot(point, toEye));
+      return [
+        centreX + unitX * nearness * dot(point, right),
+        centreY - unitY * nearness * dot(point, up),
+      ];
+    },
+  };
+}

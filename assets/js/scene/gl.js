@@ -1,0 +1,178 @@
+// The only module that reaches into Plotly's private parts.
+//
+// Plotly.react builds the scene whenever its marks or their styles change. In between, new
+// positions go straight to the existing WebGL objects, and the scene is painted only on demand.
+
+const EDGE = 1.005;
+const HIDDEN_AXIS = { visible: false, range: [-EDGE, EDGE], showspikes: false };
+const CONFIG = { displayModeBar: false, showSendToCloud: false, scrollZoom: false };
+
+export class NoWebGL extends Error {}
+
+export class Renderer {
+  #holder;
+  #scene = null;
+  #structure = "";
+  #versions = new Map();
+  #lens = null;
+  #scratch = new Float32Array(0);
+  #onLoss;
+
+  constructor(holder, onLoss) {
+    this.#holder = holder;
+    this.#onLoss = onLoss;
+  }
+
+  get canvas() {
+    return this.#scene.glplot.canvas;
+  }
+
+  /** Whether these traces differ from those built in nothing but their positions. */
+  canMove(traces) {
+    return this.#scene !== null && structureOf(traces) === this.#structure;
+  }
+
+  async build(traces, lens) {
+    this.#lens = lens;
+    const data = traces.map(({ style, points }) => ({ ...structuredClone(style), ...points() }));
+    for (const trace of data) if (trace.type === "mesh3d") Object.assign(trace, faces(trace.x));
+    await Plotly.react(this.#holder, data, this.#layout(), CONFIG);
+    const scene = this.#holder._fullLayout.scene._scene;
+    if (!scene.glplot) throw new NoWebGL();
+    this.#streamline(scene.glplot);
+    if (scene !== this.#scene) await this.#takeOver(scene);
+    this.#scene = scene;
+    this.#structure = structureOf(traces);
+    this.#versions = new Map(traces.map(({ style, version }) => [style.uid, version]));
+  }
+
+  move(traces) {
+    for (const { style, points, version } of traces) {
+      if (this.#versions.get(style.uid).every((part, i) => part === version[i])) continue;
+      this.#versions.set(style.uid, version);
+      const trace = this.#scene.traces[style.uid];
+      const data = Object.assign(trace.data, points());
+      if (style.mode === "markers") this.#moveDots(trace, data);
+      else trace.update(style.type === "mesh3d" ? Object.assign(data, faces(data.x)) : data);
+    }
+  }
+
+  paint(lens, pixelRatio = Math.max(2, devicePixelRatio)) {
+    this.#lens = lens;
+    if (!this.#scene) return;
+    const { camera, glplot } = this.#scene;
+    camera._ortho = lens.flat;
+    camera.lookAt(lens.eye, [0, 0, 0], lens.up);
+    glplot.pixelRatio = pixelRatio;
+    glplot.redraw();
+  }
+
+  #layout() {
+    const xyz = ([x, y, z]) => ({ x, y, z });
+    const { eye, up } = this.#lens;
+    // Plotly would make a new WebGL context if this disagreed with its camera.
+    const type = this.#scene?.camera._ortho ? "orthographic" : "perspective";
+    return {
+      margin: { l: 0, r: 0, t: 0, b: 0 },
+      paper_bgcolor: "rgba(0,0,0,0)",
+      showlegend: false,
+      scene: {
+        xaxis: { ...HIDDEN_AXIS },
+        yaxis: { ...HIDDEN_AXIS },
+        zaxis: { ...HIDDEN_AXIS },
+        aspectmode: "manual",
+        aspectratio: xyz([2 * EDGE, 2 * EDGE, 2 * EDGE]),
+        camera: { eye: xyz(eye), up: xyz(up), projection: { type } },
+        dragmode: false,
+        hovermode: false,
+      },
+    };
+  }
+
+  /** From here on the lens decides the view, and nothing runs until `paint` is called. */
+  async #takeOver(scene) {
+    const { camera, glplot } = scene;
+    scene.container.removeAttribute("id"); // Plotly names it "scene", as the page names its own.
+    camera.tick = () => {
+      camera.view.recalcMatrix(camera.view.lastT());
+      camera.view.flush(camera.view.lastT() + 1);
+      return false;
+    };
+    glplot.axes.enable = false;
+    glplot.onrender = () => {
+      glplot.cameraParams.projection.splice(0, 16, ...this.#lens.projection);
+    };
+    glplot.oncontextloss = () => {
+      this.#scene = null;
+      setTimeout(() => {
+        Plotly.purge(this.#holder);
+        this.#onLoss();
+      }, 300);
+    };
+    // Plotly's render loop ends when it finds itself stopped. Its callback is queued before ours.
+    glplot._stopped = true;
+    await new Promise(requestAnimationFrame);
+    glplot._stopped = false;
+  }
+
+  #streamline(glplot) {
+    for (const object of glplot.objects) {
+      // Plotly finds the point under the mouse by reading pixels back, which stalls every frame.
+      Object.getPrototypeOf(object).pickSlots = 0;
+      object.perMarker = null;
+      if (object.isTransparent()) blendInPlace(object);
+    }
+    // Adding and removing an object makes Plotly drop the pick buffers that it no longer needs.
+    const nothing = {};
+    glplot.add(nothing);
+    glplot.remove(nothing);
+  }
+
+  /** Every vertex of a marker holds the marker's position, and only that buffer has to change. */
+  #moveDots(trace, { x, y, z }) {
+    const cloud = trace.scatterPlot;
+    const perMarker = cloud.perMarker ??= cloud.vertexCount / cloud.pointCount;
+    if (x.length > cloud.pointCount) {
+      const room = new Float32Array(Math.ceil(1.5 * x.length));
+      trace.update({ ...trace.data, x: room, y: room, z: room });
+      Object.assign(trace.data, { x, y, z });
+    }
+    const length = 3 * perMarker * x.length;
+    if (this.#scratch.length < length) this.#scratch = new Float32Array(length);
+    const out = this.#scratch, [sx, sy, sz] = this.#scene.dataScale;
+    for (let i = 0, at = 0; i < x.length; i++) {
+      const px = x[i] * sx, py = y[i] * sy, pz = z[i] * sz;
+      for (let v = 0; v < perMarker; v++) {
+        out[at++] = px;
+        out[at++] = py;
+        out[at++] = pz;
+      }
+    }
+    cloud.pointBuffer.update(out.subarray(0, length));
+    cloud.vertexCount = perMarker * x.length;
+  }
+}
+
+/** Translucent meshes come last, so they can be blended without Plotly's second pass. */
+function blendInPlace(mesh) {
+  const { gl } = mesh, draw = mesh.drawTransparent.bind(mesh);
+  mesh.isTransparent = () => false;
+  mesh.isOpaque = () => true;
+  mesh.draw = (camera) => {
+    gl.enable(gl.BLEND);
+    gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
+    gl.depthMask(false);
+    draw(camera);
+    gl.depthMask(true);
+    gl.disable(gl.BLEND);
+  };
+}
+
+function structureOf(traces) {
+  return JSON.stringify(traces.map((trace) => trace.style));
+}
+
+function faces(corners) {
+  const every = (first) => Array.from({ length: corners.length / 3 }, (_, i) => 3 * i + first);
+  return { i: every(0), j: every(1), k: every(2) };
+}

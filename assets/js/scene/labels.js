@@ -1,0 +1,101 @@
+// Tick labels, axis titles and names, as real text over the canvas.
+
+const LETTER = 0.56;
+
+/** Each label is centred on x, y. */
+export function labelsOf(scene, lens) {
+  const ticks = scene.axes.flatMap((axis, i) => axis ? axisLabels(axis, i, scene.flat, lens) : []);
+  const placed = [];
+  for (const label of [...ticks, ...scene.labels.flatMap((label) => markLabel(label, lens))]) {
+    const [halfWidth, halfHeight] = halfSize(label.text, lens.em);
+    if (label.kind !== "tick") {
+      label.x = Math.max(halfWidth, Math.min(label.x, lens.width - halfWidth));
+      label.y = Math.max(halfHeight, Math.min(label.y, lens.height - halfHeight));
+    }
+    const hits = (other) => overlap(label, other, lens.em);
+    if (label.kind === "tick" && placed.some(hits)) continue;
+    for (let tries = 0; tries < 6 && label.kind === "name" && placed.some(hits); tries++) {
+      label.y += 0.6 * lens.em;
+    }
+    placed.push(label);
+  }
+  return placed;
+}
+
+export function showLabels(holder, labels) {
+  while (holder.children.length > labels.length) holder.lastChild.remove();
+  labels.forEach(({ text, x, y, kind, colour }, i) => {
+    const span = holder.children[i] ?? holder.appendChild(document.createElement("span"));
+    if (span.textContent !== text) span.textContent = text;
+    if (span.className !== kind) span.className = kind;
+    span.style.color = colour ? `var(--${colour}-text, var(--${colour}))` : "";
+    span.style.translate = `${Math.round(x)}px ${Math.round(y)}px`;
+  });
+}
+
+function halfSize(text, em) {
+  return [LETTER * em * text.length / 2, 0.6 * em];
+}
+
+function overlap(a, b, em) {
+  const [[aw, ah], [bw, bh]] = [halfSize(a.text, em), halfSize(b.text, em)];
+  return Math.abs(a.x - b.x) < aw + bw + 0.2 * em && Math.abs(a.y - b.y) < 0.9 * (ah + bh);
+}
+
+/** Of the places offered, a name takes the one furthest to the side, clear of the cloud. */
+function markLabel({ text, places, colour, wall }, lens) {
+  if (wall !== null && Math.abs(lens.toEye[wall]) < 0.2) return [];
+  const aside = ([x]) => Math.abs(x - lens.width / 2);
+  const [[x, y]] = places
+    .map((at) => lens.project(wall === null ? at : at.with(wall, lens.walls[wall])))
+    .sort((a, b) => aside(b) - aside(a));
+  // It leans towards the middle, so that it stays inside the box.
+  const lean = Math.max(-1, Math.min(1, (lens.width / 2 - x) / (6 * lens.em)));
+  const [halfWidth] = halfSize(text, lens.em);
+  return [{ text, colour, kind: "name", x: x + lean * (halfWidth + 0.2 * lens.em), y: y + lens.em }];
+}
+
+/** Of the four edges along an axis, the one on the outline at the bottom or at the left. */
+function labelledEdge(axis, flat, lens) {
+  const [one, other] = [(axis + 1) % 3, (axis + 2) % 3];
+  const edges = [[1, -1], [-1, 1]].map(([a, b]) => {
+    const middle = [0, 0, 0];
+    [middle[one], middle[other]] = [a * lens.walls[one], b * lens.walls[other]];
+    return middle;
+  });
+  if (flat) return axis === 0 ? [0, 0, -1] : [-1, 0, 0];
+  const score = (middle) => {
+    const [x, y] = lens.project(middle);
+    return axis === 2 ? -x : y - 0.01 * x;
+  };
+  return score(edges[0]) >= score(edges[1]) ? edges[0] : edges[1];
+}
+
+function axisLabels({ title, ticks }, axis, flat, lens) {
+  const { em } = lens, middle = labelledEdge(axis, flat, lens);
+  const at = (stop) => lens.project(middle.with(axis, stop));
+  const [[x0, y0], [x1, y1], [xm, ym]] = [at(-1), at(1), at(0)];
+  const length = Math.hypot(x1 - x0, y1 - y0);
+  if (length < 3.5 * em) return [];
+
+  const [xc, yc] = lens.project([0, 0, 0]);
+  const side = Math.sign((y0 - y1) * (xm - xc) + (x1 - x0) * (ym - yc)) || 1;
+  const [outX, outY] = [side * (y0 - y1) / length, side * (x1 - x0) / length];
+  const reach = (text) => {
+    const [halfWidth, halfHeight] = halfSize(text, em);
+    return Math.abs(outX) * halfWidth + Math.abs(outY) * halfHeight;
+  };
+  const outside = (text, [x, y], gap, kind) => {
+    const distance = gap + reach(text);
+    return { text, kind, x: x + outX * distance, y: y + outY * distance };
+  };
+  const labels = ticks.map(([stop, text]) => outside(text, at(stop), 0.4 * em, "tick"));
+
+  // A title beside an upright axis would need the width that the scene wants.
+  if (Math.abs(outY) < 0.1) {
+    const [x, y] = y0 < y1 ? [x0, y0] : [x1, y1];
+    return [{ text: title, kind: "title", x, y: y - 1.4 * em }, ...labels];
+  }
+  const widest = Math.max(0, ...ticks.map(([, text]) => reach(text)));
+  return [outside(title, [xm, ym], 0.7 * em + 2 * widest, "title"), ...labels];
+}

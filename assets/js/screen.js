@@ -1,0 +1,85 @@
+// Putting the explorer's frames on the page, and its link in the address bar.
+
+import { isEditing, select } from "./controls.js";
+import { byId, on, tell } from "./dom.js";
+import { morph } from "./morph.js";
+import { Unreachable } from "./server.js";
+
+const ADDRESS_MS = 200;
+const BUSY_MS = 400;
+
+/** Commas and colons are legal in a query, and easier to read than their escapes. */
+export function written(link) {
+  return String(link).replaceAll("%2C", ",").replaceAll("%3A", ":");
+}
+
+export function mountScreen(explorer, scene, sliders) {
+  let axes = [];
+  let addressTimer, busyTimer;
+  let everShown = false;
+  const inHand = (control) => sliders.isHeld(control) || isEditing(control);
+
+  function markCamera() {
+    for (const button of document.querySelectorAll("[data-camera]")) {
+      const pressed = String(button.dataset.camera === scene.camera.position);
+      if (button.ariaPressed !== pressed) button.ariaPressed = pressed;
+    }
+  }
+
+  const writeAddress = () => history.replaceState(null, "", `?${written(explorer.link)}`);
+
+  explorer.addEventListener("frame", ({ detail: { frame, arrays } }) => {
+    axes = frame.axes;
+    scene.show(frame.scene, arrays);
+    for (const [id, html] of Object.entries(frame.html)) morph(byId(id), html);
+  });
+
+  explorer.addEventListener("screen", ({ detail: { controls, whole } }) => {
+    for (const [id, html] of Object.entries(controls)) morph(byId(id), html, inHand);
+    document.body.dataset.view = explorer.link.get("view") ?? "fit";
+    if (whole) scene.go(explorer.link.get("camera") ?? "3d", everShown);
+    everShown = true;
+    markCamera();
+    writeAddress();
+  });
+
+  explorer.addEventListener("link", () => {
+    clearTimeout(addressTimer);
+    addressTimer = setTimeout(writeAddress, ADDRESS_MS);
+  });
+
+  explorer.addEventListener("waiting", () => {
+    busyTimer ??= setTimeout(() => document.body.classList.add("busy"), BUSY_MS);
+  });
+
+  explorer.addEventListener("trouble", ({ detail: error }) => {
+    clearTimeout(busyTimer);
+    busyTimer = null;
+    document.body.classList.remove("busy");
+    document.body.classList.toggle("stale", error !== null);
+    const more = error instanceof Unreachable ? " The page will catch up when it is back." : "";
+    const text = error ? error.message + more : "";
+    if (byId("faults").querySelector("[data-topic=server]")?.textContent !== text) {
+      tell("server", text);
+    }
+  });
+
+  // A complaint about something that the user has since moved on from.
+  on("change", ":is(#source, main) [name]", () => {
+    tell("lesson");
+    byId("faults").querySelector("[data-topic=upload].problem")?.remove();
+  });
+
+  on("click", "[data-camera]", ({ dataset }) => scene.go(dataset.camera));
+  scene.addEventListener("camera", () => {
+    const value = String(scene.camera);
+    explorer.note({ camera: value === "3d" ? null : value });
+    markCamera();
+  });
+  scene.addEventListener("pick", ({ detail: row }) => select(explorer, row));
+  scene.addEventListener("fault", ({ detail }) => tell("scene", detail));
+  scene.carrier = (key, axis) => {
+    const carry = sliders.carry(key), unit = (axes[2 * axis + 1] - axes[2 * axis]) / 2;
+    return (distance) => carry(distance * unit);
+  };
+}

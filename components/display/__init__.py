@@ -1,0 +1,1 @@
+"""Turning values into safe HTML: numbers, names, tables, charts and form controls."""

@@ -1,0 +1,49 @@
+"""The equation above the scene."""
+
+from collections.abc import Sequence
+
+from markupsafe import Markup
+
+from components.display.markup import safe
+from components.display.names import term_name, variable_name
+from components.display.numbers import number
+from components.stage import Stage
+from regression.table import Floats
+
+MAX_TERMS = 7
+# In letters: a longer equation is set in smaller type.
+LONG = 44
+
+
+def equation(stage: Stage, coefficients: Floats | None = None, meaning: str = "plane") -> Markup:
+    """The stage's own fit, unless other coefficients are given."""
+    names = [term_name(term, 22) if term else "" for term in stage.design.terms]
+    response = variable_name(stage.response, 22)
+    left = "ŷ" if stage.table.truth and not stage.response.transform else f"predicted {response}"
+    sizes = [0.0] * len(names)
+    if coefficients is None and stage.plane and stage.plane.upright:
+        weights = stage.plane.weights / abs(stage.plane.weights[stage.fit.intercept :]).max()
+        return _line("0", names, weights.tolist(), sizes, meaning)
+    if coefficients is None and stage.plane:
+        return _line(left, names, stage.plane.coefficients.tolist(), sizes, meaning)
+    if coefficients is None:
+        coefficients, sizes = stage.fit.estimates, stage.fit.std_errors.tolist()
+    return _line(left, names, coefficients.tolist(), sizes, meaning)
+
+
+def _line(
+    left: str, names: Sequence[str], values: Sequence[float], sizes: Sequence[float], meaning: str
+) -> Markup:
+    terms = [term for term in zip(names, values, sizes, strict=True) if term[1] == term[1]]
+    long = len(left) + sum(len(name) + 8 for name, _, _ in terms) > LONG
+    parts = [f'<span class="{"long" * long}">{safe(left)} =</span>']
+    for name, value, size in terms[:MAX_TERMS]:
+        if len(parts) == 1:
+            sign, digits = "", number(value, size)
+        else:
+            sign, digits = "− " if value < 0 else "+ ", number(abs(value), size)
+        factor = f" <i>{safe(name)}</i>" if name else ""
+        parts.append(f'<span>{sign}<b class="{meaning}">{digits}</b>{factor}</span>')
+    if len(terms) > MAX_TERMS:
+        parts.append(f"<span>+ {len(terms) - MAX_TERMS} more</span>")
+    return Markup(" ".join(parts if terms else [*parts, "0"]))

@@ -1,0 +1,70 @@
+"""HTML in which every plain string is escaped. Frames are built too often for Dash components."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from markupsafe import Markup, escape
+
+NOTHING = Markup()
+_VOID = ("input", "br")
+
+
+def safe(child: object) -> str:
+    if type(child) is Markup:
+        return child
+    return _escaped(child) if type(child) is str and len(child) < 200 else escape(child)
+
+
+@lru_cache(4096)
+def _escaped(text: str) -> str:
+    return str(escape(text))
+
+
+def join(children: Iterable[object]) -> Markup:
+    return str.__new__(Markup, "".join(map(safe, children)))
+
+
+def tag(element: str, /, *children: object, **attributes: object) -> Markup:
+    """`data_x` becomes `data-x` and `class_` becomes `class`. False and None are left out."""
+    opening = element
+    for name, value in attributes.items():
+        if value is not False and value is not None:
+            text = "" if value is True else safe(value)
+            opening += f' {name.rstrip("_").replace("_", "-")}="{text}"'
+    closing = "" if element in _VOID else f"</{element}>"
+    return str.__new__(Markup, f"<{opening}>{''.join(map(safe, children))}{closing}")
+
+
+def table(header: Sequence[object], rows: Iterable[Sequence[object]], kind: str = "") -> Markup:
+    """The first cell of each row names it. A wide table scrolls by itself."""
+    head = "".join([f"<th>{safe(cell)}</th>" for cell in header])
+    body = "".join(
+        [f"<tr><th>{safe(row[0])}</th><td>{'</td><td>'.join(map(safe, row[1:]))}" for row in rows]
+    )
+    return str.__new__(
+        Markup,
+        f'<div class="table {kind}" tabindex="0"><table><thead><tr>{head}</thead>'
+        f"<tbody>{body}</tbody></table></div>",
+    )
+
+
+def question(text: str) -> Markup:
+    return tag("h2", text)
+
+
+def say(*children: object) -> Markup:
+    return tag("p", *children)
+
+
+def detail(*children: object) -> Markup:
+    """A sentence that a projector leaves out."""
+    return tag("p", *children, class_="detail")
+
+
+def hint(*children: object) -> Markup:
+    return tag("p", *children, class_="hint detail")
+
+
+def tinted(text: object, meaning: str = "plane") -> Markup:
+    """In the colour that the thing has in the scene."""
+    return str.__new__(Markup, f'<b class="{meaning}">{safe(text)}</b>')

@@ -1,0 +1,1 @@
+"""Taking the result away: the data, a page that works offline, and scripts."""

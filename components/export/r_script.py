@@ -1,0 +1,88 @@
+"""An R script that reproduces the fit on the screen."""
+
+from components.export.results import FILENAME
+from components.export.script_plan import Entry, Plan
+from components.stage import Stage
+
+FUNCTIONS = {"log": "log({0})", "exp": "exp({0})"}
+
+
+def r_script(stage: Stage) -> str:
+    plan = Plan(stage)
+    lines = _data(plan)
+    for entry in plan.scaled:
+        name = entry.name
+        lines.append(f"{name}_mean <- mean(d${name}); {name}_sd <- sd(d${name})")
+    return "\n".join([*lines, "", *_fit(plan)]) + "\n"
+
+
+def _quote(text: str) -> str:
+    plain = [c if " " <= c <= "~" and c not in '"\\' else f"\\U{{{ord(c):x}}}" for c in text]
+    return f'"{"".join(plain)}"'
+
+
+def _data(plan: Plan) -> list[str]:
+    stage = plan.stage
+    if stage.source.r_code and not stage.regression.dropped and not stage.moves:
+        return stage.source.r_code(stage.scenario).splitlines()
+    lines = [
+        f"# Download {FILENAME} from Share first.",
+        f'raw <- read.csv("{FILENAME}", header = FALSE, skip = 1, encoding = "UTF-8",',
+        '                colClasses = "character", na.strings = "")',
+        f'raw <- raw[raw$V{plan.in_fit + 1} == "1", ]  # the rows in the fit',
+        "d <- data.frame(row = seq_len(nrow(raw)))",
+    ]
+    lines += [f"d${e.name} <- {_column(e)}{e.remark}" for e in plan.entries.values()]
+    if plan.cluster is not None:
+        lines.append(f"d$cluster <- raw$V{plan.cluster + 1}")
+    return lines
+
+
+def _column(entry: Entry) -> str:
+    cells = f"raw$V{entry.position + 1}"
+    if entry.variable.column.kind == "date":
+        padded = f'ifelse(nchar({cells}) > 10, {cells}, paste({cells}, "00:00:00"))'
+        return f'as.numeric(as.POSIXct({padded}, tz = "UTC")) / 86400'
+    if not entry.variable.categorical:
+        return f"as.numeric({cells})"
+    if len(entry.levels) == 1:
+        return "1"  # lm refuses a factor with one level.
+    return f"factor({cells}, levels = c({', '.join(map(_quote, entry.levels))}))"
+
+
+def _fit(plan: Plan) -> list[str]:
+    intercept = plan.stage.fit.intercept
+    if plan.distance == "perpendicular":
+        response, *predictors = plan.spelt(FUNCTIONS).values()
+        return [
+            f"cloud <- with(d, cbind({', '.join([*predictors, response])}))",
+            f"normal <- prcomp(cloud, center = {str(intercept).upper()})$rotation[, ncol(cloud)]",
+            f"estimates <- c({'sum(normal * colMeans(cloud)), ' * intercept}-head(normal, -1))"
+            " / tail(normal, 1)",
+            "print(estimates)",
+        ]
+    lines = [f"fit <- lm({plan.formula(FUNCTIONS, 'I({}^2)', lambda columns: True)}, data = d)"]
+    if plan.distance != "vertical":
+        return [
+            *lines,
+            f"# The same plane, solved for {plan.entries[plan.stage.response.name].name}.",
+            f"weights <- append(-coef(fit), 1, after = {plan.along})",
+            "estimates <- unname(-head(weights, -1) / tail(weights, 1))",
+            "print(estimates)",
+        ]
+    if plan.cluster is not None:
+        return [
+            *lines,
+            'errors <- sqrt(diag(sandwich::vcovCL(fit, cluster = d$cluster, type = "HC1")))',
+            "estimates <- na.omit(coef(fit)); t <- estimates / errors",
+            "p <- 2 * pt(-abs(t), df = length(unique(d$cluster)) - 1)",
+            "print(cbind(estimates, errors, t, p))",
+        ]
+    lines += ["print(summary(fit))", "print(confint(fit))"]
+    if plan.predicts:
+        values = ", ".join(f"{name} = {value}" for name, value in plan.new_values(_quote))
+        lines.append(f"new <- data.frame({values})")
+        lines += [
+            f'print(predict(fit, new, interval = "{k}"))' for k in ("confidence", "prediction")
+        ]
+    return lines

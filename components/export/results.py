@@ -1,0 +1,35 @@
+"""The table with the fit's own columns added."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from components.stage import Stage
+from regression.table import Column, Floats, Table
+
+FILENAME = "regplane-data.csv"
+
+
+def with_results(stage: Stage) -> Table:
+    """Every row stays. The last column, in_fit, is 1 for the rows that the fit used."""
+    fit, columns = stage.fit, dict(stage.table.columns)
+
+    def add(name: str, values: Floats | float, otherwise: float = np.nan) -> None:
+        while name in columns:
+            name += "_"
+        full = np.full(len(stage.table), otherwise)
+        full[stage.regression.rows] = values
+        columns[name] = Column(name, full)
+
+    fitted = fit.x @ stage.plane.coefficients if stage.plane else fit.fitted
+    add("fitted", fitted)
+    add("residual", fit.y - fitted if stage.plane else fit.residuals)
+    if stage.plane:
+        add("distance", stage.plane.distances)
+    add("in_fit", 1, otherwise=0)
+    # Names that a column already holds need not be written twice.
+    first = next(iter(columns.values()))
+    repeated = len(first.levels) == len(stage.table)
+    return replace(
+        stage.table, columns=columns, row_names=() if repeated else stage.table.row_names
+    )

@@ -1,0 +1,83 @@
+"""What the browser asks for: a whole screen, or the frames at several stops of one slider."""
+
+import time
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import orjson
+
+from components.display.markup import tag
+from components.frames.controls import controls_html
+from components.frames.facts import fact
+from components.frames.frame import Frame, make_frame
+from components.frames.registry import SETTINGS
+from components.scenario.kinds import Number, exact
+from components.scenario.opening import FindSource, built_in
+from components.scenario.scenario import find_setting, read_link, write_link
+from components.scenario.settings import AXES
+from components.scene.figure import Figure
+from components.scene.wire import Pool, encode
+from regression.errors import InputError
+
+# An answer stops growing at any of these, so that no one waits long behind another's frames.
+MAX_FRAMES = 64
+MAX_SECONDS = 0.04
+MAX_BYTES = 400_000
+
+
+def screen(
+    link: str,
+    facts: Sequence[str] = (),
+    find: FindSource = built_in,
+    uploads: Mapping[str, str] | None = None,
+) -> dict[str, Any]:
+    scenario, problems = read_link(link, SETTINGS)
+    frame, pool = make_frame(scenario, find), Pool()
+    encoded = _encode(frame, pool, facts)
+    named = "".join(tag("p", problem, class_="problem") for problem in problems)
+    encoded["html"]["remarks"] = named + str(encoded["html"]["remarks"])
+    return {
+        "frames": [encoded],
+        "arrays": pool.encoded(),
+        "link": write_link(frame.opened.scenario, SETTINGS),
+        "controls": controls_html(frame, uploads or {}),
+    }
+
+
+def stops(
+    link: str,
+    key: str,
+    values: Sequence[float],
+    facts: Sequence[str] = (),
+    find: FindSource = built_in,
+) -> dict[str, Any]:
+    """Frames for the first few `values`. Axes that one frame widens stay wide in the next."""
+    started = time.perf_counter()
+    scenario, setting = read_link(link, SETTINGS)[0], find_setting(key, SETTINGS)
+    if not isinstance(setting, Number):
+        raise InputError(f"“{key}” is not a slider.")
+    frames, pool = [], Pool()
+    for value in values[:MAX_FRAMES]:
+        scenario = scenario.updated({key: setting.read([exact(value)])})
+        frames.append(_encode(make_frame(scenario, find), pool, facts))
+        if frames[-1]["axes"]:
+            scenario = scenario.updated({AXES.key: frames[-1]["axes"]})
+        if time.perf_counter() - started > MAX_SECONDS or pool.nbytes > MAX_BYTES:
+            break
+    return {"frames": frames, "arrays": pool.encoded(), "seconds": time.perf_counter() - started}
+
+
+def to_json(answer: dict[str, Any]) -> bytes:
+    return orjson.dumps(answer, option=orjson.OPT_SERIALIZE_NUMPY)
+
+
+def _encode(frame: Frame, pool: Pool, facts: Sequence[str]) -> dict[str, Any]:
+    scene = frame.picture.scene if frame.picture else None
+    ranges = scene.box.ranges if isinstance(scene, Figure) else ()
+    return {
+        "scene": encode(scene, pool) if scene else None,
+        # What the link's `axes` must hold to keep this frame's axes.
+        "axes": tuple(end for ends in ranges for end in ends),
+        "html": frame.html(),
+        "facts": {name: fact(frame, name) for name in facts},
+    }

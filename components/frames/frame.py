@@ -1,0 +1,115 @@
+"""One frame: the scene, with the equation, panel and messages that belong to it."""
+
+from dataclasses import dataclass
+
+from markupsafe import Markup
+
+from components.display import explain, widgets
+from components.display.equation import equation
+from components.display.markup import NOTHING, join, say, tag
+from components.display.names import listing, pretty, variable_name
+from components.display.numbers import cell, number
+from components.scenario import settings as s
+from components.scenario.opening import FindSource, Opened, built_in, open_scenario
+from components.scenario.scenario import Scenario
+from components.scene import draw_scene
+from components.scene.figure import Figure
+from components.stage import Stage
+from components.views import VIEW, VIEWS
+from components.views.data import restore_button
+from components.views.rows import row_name
+from components.views.view import Picture, View
+from regression.errors import InputError
+
+
+@dataclass(frozen=True)
+class Frame:
+    opened: Opened
+    view: View
+    problems: list[str]
+    # Each is None when nothing could be fitted, or drawn.
+    stage: Stage | None = None
+    picture: Picture | None = None
+    # Whether the view makes sense for this model.
+    applies: bool = False
+
+    def html(self) -> dict[str, str]:
+        """By the id of the element that it fills."""
+        stage, picture = self.stage, self.picture
+        problems = join([tag("p", problem, class_="problem") for problem in self.problems])
+        if stage is None or picture is None:
+            panel = self.view.without_fit(self.opened)
+            empty = dict.fromkeys(("equation", "caption", "selection"), "")
+            return {**empty, "panel": panel, "remarks": problems + _undo(self.opened)}
+        return {
+            "equation": picture.equation or equation(stage),
+            "panel": picture.panel,
+            "remarks": problems + _remarks(stage),
+            "caption": join([say(text) for text in _captions(stage, picture)]),
+            "selection": _selection(stage, picture),
+        }
+
+
+def make_frame(scenario: Scenario, find: FindSource = built_in) -> Frame:
+    view = VIEWS[scenario[VIEW]]
+    try:
+        opened = open_scenario(scenario, find)
+    except InputError as error:
+        opened = open_scenario(scenario.without([s.DATA.key]))
+        opened.problems.insert(0, str(error))
+    stage = None
+    try:
+        stage = Stage(opened, view.moves(opened.scenario))
+        objection = view.objection(stage)
+        picture = Picture(draw_scene(stage), say(objection)) if objection else view.draw(stage)
+    except InputError as error:
+        return Frame(opened, view, [*opened.problems, str(error)], stage)
+    return Frame(opened, view, opened.problems + stage.problems, stage, picture, not objection)
+
+
+def _remarks(stage: Stage) -> Markup:
+    regression = stage.regression
+    sentences = explain.left_out(regression) + explain.unsettled(regression)
+    if not sentences:
+        return NOTHING
+    variables = (stage.response, *stage.design.predictors.values())
+    codes = [restore_button(stage.opened, v.column) for v in variables if v.column.codes]
+    return say(" ".join(sentences)) + join(codes) + _undo(stage.opened)
+
+
+def _undo(opened: Opened) -> Markup:
+    return widgets.button("Bring all back", {s.OMIT.key: None}) if opened.omitted else NOTHING
+
+
+def _captions(stage: Stage, picture: Picture) -> list[str]:
+    captions = list(picture.scene.captions)
+    if not isinstance(picture.scene, Figure):
+        return captions
+    if stage.held:
+        held = [f"{pretty(v.name)} = {cell(v.column, stage.value_at(v))}" for v in stage.held]
+        captions.append(f"Points are adjusted to {listing(held, 3)}; shadows are not.")
+    if len(stage.drawn_rows) < stage.fit.n:
+        captions.append(
+            f"Fitted on all {stage.fit.n:,} rows; {len(stage.drawn_rows):,} are drawn, "
+            "the extremes among them."
+        )
+    return captions
+
+
+def _selection(stage: Stage, picture: Picture) -> Markup:
+    row, omitted = int(stage.scenario[s.SELECT]), {int(r) for r in stage.scenario[s.OMIT]}
+    if not 0 < row <= len(stage.table):
+        return NOTHING
+    name = row_name(stage.table, row)
+    parts: list[object] = [tag("b", name[0].upper() + name[1:])]
+    if stage.selected is not None and isinstance(picture.scene, Figure):
+        cloud, which = picture.scene.cloud, stage.drawn_rows == row
+        observed, residual = cloud.observed[2, which][0], cloud.residuals[which][0]
+        numbers = f"{variable_name(stage.response, 20)} {number(observed)}, "
+        numbers += f"{'distance' if cloud.plane else 'residual'} {number(residual)}"
+        parts.append(tag("span", numbers, class_="detail"))
+    toggled = ",".join(map(str, sorted(omitted ^ {row}))) or None
+    verb = "Bring back" if row in omitted else "Leave out"
+    parts.append(widgets.button(verb, {s.OMIT.key: toggled, "move.": None}))
+    parts.append(widgets.button("×", {s.SELECT.key: None, "move.": None}, aria_label="Deselect"))
+    return join(parts)

@@ -1,0 +1,82 @@
+"""Compression, caching and safety headers."""
+
+import gzip
+from collections.abc import Callable
+from functools import partial
+from importlib.metadata import version
+
+import brotli
+import flask
+from flask import request
+
+from components.caching import Cache, byte_cache
+from components.page.files import plotly_js
+
+PLOTLY_PATH = f"/vendor/plotly-{version('plotly')}.min.js"
+YEAR = 365 * 86_400
+MIN_BYTES = 500
+COMPRESSIBLE = ("text/", "application/json", "application/javascript", "image/svg")
+# Frames are compressed fast, every time. Files are compressed well, once.
+FAST: dict[str, Callable[[bytes], bytes]] = {
+    "br": partial(brotli.compress, quality=1),
+    "gzip": partial(gzip.compress, compresslevel=1),
+}
+THOROUGH: dict[str, Callable[[bytes], bytes]] = {
+    "br": partial(brotli.compress, quality=5),
+    "gzip": partial(gzip.compress, compresslevel=6),
+}
+_files: Cache[bytes] = byte_cache(24, len)
+
+
+def compressed_plotly(encoding: str) -> bytes:
+    return _files((PLOTLY_PATH, encoding), lambda: THOROUGH[encoding](plotly_js().read_bytes()))
+
+
+def add_delivery(server: flask.Flask, script_hashes: list[str]) -> None:
+    policy = (
+        f"default-src 'self'; script-src 'self' {' '.join(script_hashes)}; "
+        "style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; base-uri 'none'"
+    )
+
+    @server.get(PLOTLY_PATH)
+    def plotly() -> flask.Response:
+        encoding = _encoding()
+        content = compressed_plotly(encoding) if encoding else plotly_js().read_bytes()
+        response = flask.Response(content, mimetype="text/javascript")
+        response.content_encoding = encoding or None
+        response.cache_control.max_age = YEAR
+        response.cache_control.immutable = True
+        return response
+
+    @server.after_request
+    def finish(response: flask.Response) -> flask.Response:
+        response.headers["Content-Security-Policy"] = policy
+        response.headers["X-Content-Type-Options"] = "nosniff"
+        # A link can give access to an upload, so it must not travel as a referrer.
+        response.headers["Referrer-Policy"] = "no-referrer"
+        response.vary.add("Accept-Encoding")
+        _compress(response)
+        return response
+
+
+def _encoding() -> str:
+    return request.accept_encodings.best_match(FAST) or ""
+
+
+def _compress(response: flask.Response) -> None:
+    encoding = _encoding()
+    streamed = response.is_streamed and not response.direct_passthrough
+    if not encoding or response.status_code != 200 or response.content_encoding or streamed:
+        return
+    if not (response.mimetype or "").startswith(COMPRESSIBLE):
+        return
+    response.direct_passthrough = False
+    content = response.get_data()
+    if len(content) < MIN_BYTES:
+        return
+    if request.path.startswith(("/assets/", "/_dash-component-suites/")):
+        key = hash(content), len(content), encoding
+        response.set_data(_files(key, lambda: THOROUGH[encoding](content)))
+    else:
+        response.set_data(FAST[encoding](content))
+    response.content_encoding = encoding

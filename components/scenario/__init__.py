@@ -1,0 +1,1 @@
+"""What the screen shows, as one value, and the settings that it is made of."""

@@ -1,0 +1,83 @@
+"""The settings that every view shares. Data sets, layers and views declare their own."""
+
+from components.scenario.kinds import (
+    Camera,
+    Choice,
+    Flag,
+    Names,
+    Number,
+    Numbers,
+    Ranges,
+    Text,
+    Whole,
+)
+from regression.design import TRANSFORMS
+from regression.reading import READINGS
+from regression.stream import MAX_SEED
+
+# What belongs to one model, and what belongs to one table.
+OF_MODEL = ("axes", "hand.", "reveal", "move.", "term")
+OF_TABLE = (
+    *OF_MODEL,
+    *("y", "x", "as.", "square", "interact", "intercept", "on.", "at.", "distance"),
+    *("type.", "keep", "omit", "select", "page", "against", "ridge"),
+)
+
+DATA = Text("data", "Data set", "textbook")
+SHEET = Text("sheet", "Sheet", "", clears=OF_TABLE)
+TYPE = Choice("type.", "Type", "", options={"": "As read", **READINGS}, clears=(*OF_MODEL, "at."))
+KEEP_CODES = Names("keep", "Restore missing-value codes", (), clears=OF_MODEL)
+
+RESPONSE = Text("y", "Response", "", clears=OF_MODEL)
+PREDICTORS = Names("x", "Predictors", (), clears=(*OF_MODEL, "on."))
+TRANSFORM = Choice(
+    "as.", "Transform", "", options={"": "as it is", **{t: t for t in TRANSFORMS}}, clears=OF_MODEL
+)
+SQUARES = Names("square", "Add a square", (), clears=OF_MODEL[1:])
+INTERACTIONS = Names("interact", "Add an interaction", (), clears=OF_MODEL[1:])
+INTERCEPT = Flag("intercept", "Intercept", True, clears=OF_MODEL[1:])
+CLUSTERED = Flag("clustered", "Cluster standard errors by student", True)
+OMIT = Numbers("omit", "Rows left out", ())
+DISTANCE = Choice(
+    "distance",
+    "Distance",
+    "vertical",
+    options={
+        "vertical": "Vertical",
+        "horizontal-1": "Along the first predictor",
+        "horizontal-2": "Along the second predictor",
+        "perpendicular": "Perpendicular",
+    },
+    clears=("axes",),
+)
+
+SEED = Whole("seed", "Seed", 1, 0, MAX_SEED)
+NOISE = Number("noise", "Noise", 1, 0, 3, 0.01)
+SIZE = Whole(
+    "n",
+    "Sample size",
+    50,
+    3,
+    10_000,
+    stops=(
+        *range(3, 100),
+        *range(100, 200, 5),
+        *range(200, 500, 10),
+        *range(500, 1000, 20),
+        *range(1000, 2000, 50),
+        *range(2000, 5000, 100),
+        *range(5000, 10_001, 200),
+    ),
+)
+
+ON_AXIS = Text("on.", "Axis", "", clears=(*OF_MODEL, "at."))
+AT = Number("at.", "Value", 0)
+SELECT = Whole("select", "Row", 0, 0, 10**7, clears=("move.",))
+TERM = Text("term", "Slope of", "")
+AXES = Ranges("axes", "Axes", ())
+CAMERA = Camera(
+    "camera",
+    "Camera",
+    "3d",
+    options={"3d": "3D", "x1": "From {0}", "x2": "From {1}", "top": "Top", "edge": "Edge-on"},
+)

@@ -1,0 +1,99 @@
+"""Where each drawn row sits in the scene, and where its segment meets the surface.
+
+Points are 3 × k arrays of first predictor, second predictor and response.
+"""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from components.scenario.settings import DISTANCE
+from components.stage import MAX_DRAWN, Stage
+from regression.design import Design
+from regression.distances import DISTANCES, Plane
+from regression.table import Floats
+
+
+class Cloud:
+    def __init__(self, stage: Stage, coefficients: Floats | None = None) -> None:
+        self.stage = stage
+        fit, drawn = stage.fit, stage.drawn
+        self.plane = stage.plane if coefficients is None else None
+        self.coefficients = fit.solution.coefficients if coefficients is None else coefficients
+        self.held = {variable.name: stage.value_at(variable) for variable in stage.held}
+        self.groups = stage.group.values[drawn] if stage.group else None
+
+        self.observed = np.zeros((3, len(stage.drawn_rows)))
+        for row, variable in zip(self.observed, stage.axes, strict=False):
+            row[:] = variable.values[drawn]
+        self.observed[2] = y = fit.y[drawn]
+
+        if self.plane:
+            self.fitted = fit.x[drawn] @ self.plane.coefficients
+            self.residuals = self.plane.distances[drawn]
+            self.points, self.feet = self._meet(self.plane)
+            return
+        self.fitted = fit.fitted[drawn] if coefficients is None else fit.x[drawn] @ coefficients
+        self.residuals = fit.residuals[drawn] if coefficients is None else y - self.fitted
+        self.points, self.feet = self.observed, self.observed.copy()
+        self.feet[2] = self.fitted
+        if self.held:
+            self.feet[2] = self.rows_at(self.observed, self.groups) @ self.coefficients
+            self.points = self.feet + np.outer([0, 0, 1], self.residuals)
+
+    def values_at(self, places: Floats, group: Any = None) -> dict[str, Any]:
+        """Every predictor's value at places on the floor."""
+        values: dict[str, Any] = {v.name: a for v, a in zip(self.stage.axes, places, strict=False)}
+        if self.stage.group:
+            chosen = self.stage.value_at(self.stage.group) if group is None else group
+            values[self.stage.group.name] = chosen
+        return values | self.held
+
+    def rows_at(self, places: Floats, group: Any = None, design: Design | None = None) -> Floats:
+        return (design or self.stage.design).matrix(self.values_at(places, group))
+
+    @cached_property
+    def slice_of_plane(self) -> tuple[Floats, float]:
+        """The other distances' plane at the held values, as normal · point + offset = 0."""
+        assert self.plane
+        stage, weights = self.stage, self.plane.weights
+        normal = np.array([0, 0, self.plane.response_weight], dtype=float)
+        for axis, variable in enumerate(stage.axes):
+            normal[axis] = weights[stage.design.columns_of(variable.name)[0]]
+        return normal, float(self.rows_at(np.zeros((2, 1)))[0] @ weights)
+
+    def _meet(self, plane: Plane) -> tuple[Floats, Floats]:
+        normal, offset = self.slice_of_plane
+        length = np.hypot.reduce(normal)
+        if length == 0:  # The plane constrains held predictors only.
+            return self.observed, self.observed
+        kind = DISTANCES.index(self.stage.scenario[DISTANCE])
+        direction = normal / length if kind == 3 else np.eye(3)[kind - 1]
+        segments = np.outer(direction, self.residuals)
+        feet = self.observed - segments
+        if not self.held:
+            return self.observed, feet
+        # Carry each foot onto the slice, upwards if that is possible.
+        carry = normal / length if plane.upright else np.eye(3)[2]
+        feet -= np.outer(carry, (normal @ feet + offset) / (normal @ carry))
+        return feet + segments, feet
+
+    @cached_property
+    def left_out(self) -> tuple[Floats, Floats]:
+        """Row numbers and points of the rows that the user left out, where they can be placed."""
+        stage = self.stage
+        rows = np.array([r for r in stage.opened.omitted if r < len(stage.table)], dtype=int)
+        rows = rows[:MAX_DRAWN]
+        points = np.zeros((3, len(rows)))
+        if not len(rows):
+            return rows + 1.0, points
+        values = {name: stage.table[name].values[rows] for name in stage.design.predictors}
+        for row, variable in zip(points, stage.axes, strict=False):
+            row[:] = values[variable.name]
+        points[2] = stage.response.apply(stage.response.column.values[rows])
+        with np.errstate(all="ignore"):
+            shift = stage.design.matrix(values | self.held) - stage.design.matrix(values)
+            points[2] += shift @ self.coefficients
+        known = np.isfinite(points).all(axis=0)
+        return rows[known] + 1.0, points[:, known]

@@ -1,0 +1,94 @@
+"""A canvas that holds a fitted model's cloud, and can draw surfaces over its floor."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from components.display.names import pretty, shorten, unit_of, variable_name
+from components.display.ticks import number_ticks, variable_ticks
+from components.scene.box import Box, Range
+from components.scene.canvas import Axis, Canvas
+from components.scene.cloud import Cloud
+from components.scene.grid import Grid, grid, ruler
+from regression.design import Design, Variable
+from regression.table import Floats
+
+TITLE_LETTERS = 28
+
+
+class Figure(Canvas):
+    def __init__(self, cloud: Cloud, box: Box, colour: str) -> None:
+        stage = cloud.stage
+        floor: list[Axis | None] = [_axis(v, box.ranges[i]) for i, v in enumerate(stage.axes)]
+        upright = _axis(stage.response, box.ranges[2], transformed=True)
+        super().__init__(box, [*[*floor, None][:2], upright], flat=len(floor) == 1)
+        self.stage, self.cloud, self.colour = stage, cloud, colour
+
+    @cached_property
+    def grid(self) -> Grid:
+        return self.grid_for(curved=not self.stage.design.additive)
+
+    def grid_for(self, curved: bool) -> Grid:
+        rulers = [ruler(v, self.box.ranges[i], curved) for i, v in enumerate(self.stage.axes)]
+        return grid(rulers[0], None if self.flat else rulers[1])
+
+    def heights(
+        self, coefficients: Floats, group: Any = None, design: Design | None = None
+    ) -> Floats:
+        """At each node of the grid. Several columns of coefficients give several columns."""
+        with np.errstate(all="ignore"):
+            return self.cloud.rows_at(self.grid.values, group, design) @ coefficients
+
+    def surface(
+        self, name: str, nodes: Floats, colour: str, opacity: float, on: Grid | None = None
+    ) -> None:
+        on = on or self.grid
+        self.outline(f"{name}-border", nodes, colour, 3.5 if self.flat else 1.6, on)
+        if not self.flat:
+            self.wires(f"{name}-wires", nodes, f"{colour}-faint", on)
+            self.triangles(name, nodes[:, on.triangles], colour, opacity)
+
+    def outline(
+        self,
+        name: str,
+        nodes: Floats,
+        colour: str,
+        width: float,
+        on: Grid | None = None,
+        **more: Any,
+    ) -> None:
+        starts, ends = (on or self.grid).border
+        self.lines(name, nodes[:, starts], nodes[:, ends], colour, width, **more)
+
+    def wires(self, name: str, nodes: Floats, colour: str, on: Grid) -> None:
+        self.lines(name, nodes[:, on.wires[0]], nodes[:, on.wires[1]], colour, 0.8)
+
+    def outlines(self, name: str, heights: Floats, colour: str, width: float, **more: Any) -> None:
+        """The borders of many surfaces, one for each column of `heights`."""
+        starts, ends = (self.gather(heights, nodes) for nodes in self.grid.border)
+        self.lines(name, starts, ends, colour, width, **more)
+
+    def gather(self, heights: Floats, nodes: Any) -> Floats:
+        """These nodes of the first surface, then of the second, and so on."""
+        places = np.tile(self.grid.places[:, nodes], heights.shape[1])
+        return np.vstack([places, heights[nodes].T.ravel()])
+
+    def name_surface(self, text: str, nodes: Floats, colour: str) -> None:
+        """Labels the last node that is in sight."""
+        low, high = self.box.ranges[2]
+        visible = np.flatnonzero((nodes[2] > low) & (nodes[2] < high))
+        if len(visible):
+            first_row = visible[nodes[1, visible] == nodes[1, visible].min()]
+            self.label(text, nodes[:, first_row[-1]], colour)
+
+
+def _axis(variable: Variable, ends: Range, transformed: bool = False) -> Axis:
+    """The floor keeps the predictors' own units, so a transform shows as a curve."""
+    if transformed and variable.transform:
+        title, unit = variable_name(variable, TITLE_LETTERS), unit_of(variable)
+        ticks = number_ticks(*ends)
+    else:
+        title, unit = shorten(pretty(variable.name), TITLE_LETTERS), variable.column.unit
+        ticks = variable_ticks(variable, *ends)
+    return Axis(f"{title} ({unit})" if unit else title, ticks)

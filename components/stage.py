@@ -1,0 +1,162 @@
+"""The fitted model, and how its predictors are shared out among axes, colours and sliders."""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from components.caching import Cache, byte_cache
+from components.display.ticks import multiple, round_range, round_step
+from components.scenario import settings as s
+from components.scenario.opening import Opened
+from components.scenario.scenario import ignored
+from regression.design import Variable
+from regression.distances import Plane, fit_plane
+from regression.errors import InputError
+from regression.model import Regression, fit_model
+from regression.table import Rows, Table
+
+T = TypeVar("T")
+MAX_DRAWN = 1000
+MAX_GROUPS = 8
+EXTREMES = 10
+
+
+@dataclass(frozen=True, eq=False)
+class _Analysis:
+    regression: Regression
+    memos: dict[Hashable, Any] = field(default_factory=dict)
+
+    @property
+    def nbytes(self) -> int:
+        """With room for what the views remember: a few columns, and a thousand samples."""
+        n, p = self.regression.fit.x.shape
+        return 8 * n * (4 * p + 14) + 20_000 * p + self.regression.table.nbytes
+
+
+# A drag makes a new simulation every frame, and must not push out a big table's fit.
+_simulated: Cache[_Analysis] = byte_cache(16)
+_measured: Cache[_Analysis] = byte_cache(1200)
+
+
+class Stage:
+    def __init__(self, opened: Opened, moves: Mapping[str, float] | None = None) -> None:
+        """`moves` gives the selected row other values, in a copy of the table."""
+        self.opened, self.scenario, self.source = opened, opened.scenario, opened.source
+        self.problems: list[str] = []
+        self.moves = dict(moves or {}) if 0 < self.scenario[s.SELECT] <= len(opened.table) else {}
+        self._analysis = self._analyse(opened.omitted, self.moves)
+        self.regression = self._analysis.regression
+        self.table, self.fit = self.regression.table, self.regression.fit
+        self.design, self.response = self.regression.design, self.regression.response
+        self.axes, self.group, self.held = self._share_out()
+        self.plane = self._other_plane()
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Keeps a result for as long as this fit is cached."""
+        memos = self._analysis.memos
+        if key not in memos:
+            memos[key] = compute()
+        return memos[key]
+
+    @cached_property
+    def former(self) -> Regression | None:
+        """The fit before any row was left out or moved."""
+        changed = self.moves or "left out by hand" in self.regression.dropped
+        return self._analyse((), {}).regression if changed else None
+
+    @cached_property
+    def selected(self) -> int | None:
+        """The selected row's position among the rows in use."""
+        row, rows = self.scenario[s.SELECT] - 1, self.regression.rows
+        position = int(np.searchsorted(rows, int(row))) if row >= 0 else len(rows)
+        return position if position < len(rows) and rows[position] == row else None
+
+    @cached_property
+    def drawn(self) -> Rows | slice:
+        """Positions, among the rows in use, of those that are drawn."""
+        if self.fit.n <= MAX_DRAWN:
+            return slice(None)
+        sample = self.remember("sample", self._sample)
+        return sample if self.selected is None else np.union1d(sample, [self.selected])
+
+    @cached_property
+    def drawn_rows(self) -> Rows:
+        """Their row numbers in the table, counted from 1."""
+        return self.regression.rows[self.drawn] + 1
+
+    def value_at(self, variable: Variable) -> float:
+        """Where the user holds a predictor: at first its mean, or its reference level."""
+        chosen = self.scenario.values.get(s.AT.key + variable.name)
+        if variable.categorical:
+            return chosen if chosen in variable.levels else variable.levels[0]
+        if chosen is not None:
+            return chosen
+        step = slider_range(variable)[2]
+        rounded = multiple(round(variable.mean / step), step)
+        return rounded if variable.extent[0] < rounded < variable.extent[1] else variable.mean
+
+    def _analyse(self, omitted: tuple[int, ...], moves: Mapping[str, float]) -> _Analysis:
+        opened, row = self.opened, int(self.scenario[s.SELECT]) - 1
+        model, clustered = opened.model, self.scenario[s.CLUSTERED]
+        key = self.source.identity(self.scenario), model, omitted, clustered
+        cache = _simulated if self.source.settings else _measured
+
+        def analyse() -> _Analysis:
+            return _Analysis(fit_model(_moved(opened.table, row, moves), model, omitted, clustered))
+
+        return analyse() if moves else cache(key, analyse)
+
+    def _share_out(self) -> tuple[list[Variable], Variable | None, list[Variable]]:
+        predictors = self.design.predictors
+        chosen = [name for _, name in sorted(self.scenario.family(s.ON_AXIS).items())]
+        usual = sorted(predictors, key=lambda name: predictors[name].categorical)
+        order = [predictors[name] for name in dict.fromkeys(chosen + usual) if name in predictors]
+        group = next((v for v in order[2:] if v.categorical and len(v.levels) <= MAX_GROUPS), None)
+        return order[:2], group, [variable for variable in order[2:] if variable is not group]
+
+    def _other_plane(self) -> Plane | None:
+        distance, axes = self.scenario[s.DISTANCE], tuple(v.name for v in self.axes)
+        if distance == "vertical":
+            return None
+        try:
+            return self.remember(
+                (distance, axes), lambda: fit_plane(self.regression, distance, axes)
+            )
+        except InputError as error:
+            reason = str(error)
+            self.problems.append(ignored(s.DISTANCE.key, distance, reason[0].lower() + reason[1:]))
+            return None
+
+    def _sample(self) -> Rows:
+        """Spread evenly by row number, so it holds still as sliders move, plus the extremes."""
+        fit = self.fit
+        columns = [fit.y, *(variable.values for variable in self.design.predictors.values())]
+        ends = [find(column) for column in columns for find in (np.argmin, np.argmax)]
+        far = [np.argpartition(-v, EXTREMES)[:EXTREMES] for v in (abs(fit.residuals), fit.leverage)]
+        share = (MAX_DRAWN - len(ends) - 2 * EXTREMES - 10) / fit.n
+        # Multiples of the golden ratio fill the unit interval evenly, and never fall into step.
+        order = self.regression.rows.astype(np.uint32) * np.uint32(2_654_435_769)
+        return np.unique(np.concatenate([np.flatnonzero(order < share * 2**32), ends, *far]))
+
+
+def slider_range(variable: Variable, pad: float = 0.04) -> tuple[float, float, float]:
+    """Low, high and step for a slider over a variable's values."""
+    low, high = round_range(*variable.extent, pad)
+    step = round_step((high - low) / 400)
+    return (max(low, step) if variable.transform == "log" else low), high, step
+
+
+def _moved(table: Table, row: int, moves: Mapping[str, float]) -> Table:
+    if not moves:
+        return table
+    columns = dict(table.columns)
+    for name, value in moves.items():
+        if table[name].kind == "category":
+            raise InputError(f"“{name}” holds categories, so a point cannot slide along it.")
+        values = columns[name].values.copy()
+        values[row] = value
+        columns[name] = replace(columns[name], values=values)
+    return replace(table, columns=columns)

@@ -1,0 +1,127 @@
+"""The matrix formula with the current numbers, the hat matrix, and ridge regression."""
+
+import numpy as np
+from markupsafe import Markup
+
+from components.display import widgets
+from components.display.equation import equation
+from components.display.markup import detail, hint, join, say, table, tag, tinted
+from components.display.matrices import heat_map, named_matrix
+from components.display.numbers import number
+from components.scenario.kinds import Choice, Number
+from components.scene import draw_scene
+from components.stage import Stage
+from components.views import vectors
+from components.views.view import Picture, View, column_name, needs_vertical
+from regression import algebra
+from regression.table import Floats
+
+SHOW = Choice(
+    "show",
+    "Show",
+    "matrices",
+    options={"matrices": "Matrices", "hat": "Hat matrix", "vectors": "Vector picture"},
+)
+RIDGE = Number("ridge", "Ridge penalty λ", 0, 0, 1e6, 0.1)
+MAX_HAT_ROWS = 60
+
+
+def _uses_ridge(stage: Stage) -> bool:
+    wanted = bool(stage.fit.solution.aliases) or stage.scenario[RIDGE] > 0
+    return wanted and stage.scenario[SHOW] == "matrices"
+
+
+def controls(stage: Stage) -> Markup:
+    shown = widgets.chips(SHOW, [stage.scenario[SHOW]], SHOW.options)
+    if _uses_ridge(stage):
+        return shown + widgets.slider(RIDGE, stage.scenario[RIDGE], span=(0, 30))
+    return shown
+
+
+def draw(stage: Stage) -> Picture:
+    if stage.scenario[SHOW] == "vectors":
+        return vectors.draw(stage)
+    if stage.scenario[SHOW] == "hat":
+        return Picture(draw_scene(stage), _hat(stage))
+    literal = stage.remember("normal", lambda: algebra.normal_equations(stage.fit))
+    if _uses_ridge(stage):
+        solve = stage.remember("ridge", lambda: algebra.ridge_path(stage.fit))
+        ridge = solve(stage.scenario[RIDGE])
+        panel = _ridge(stage, ridge) + _matrices(stage, literal, "detail")
+        return Picture(draw_scene(stage, ridge), panel, equation(stage, ridge))
+    facts = {"digits": str(literal.agreement)}
+    return Picture(draw_scene(stage), _matrices(stage, literal) + _agreement(literal), facts=facts)
+
+
+def _matrices(stage: Stage, literal: algebra.NormalEquations, kind: str = "") -> Markup:
+    fit = stage.fit
+    rows = [
+        ("detail", named_matrix("X", fit.x, rows=4), named_matrix("Y", fit.y, rows=4)),
+        ("detail", named_matrix("XᵀX", literal.xtx), named_matrix("XᵀY", literal.xty)),
+    ]
+    lines = [tag("div", *parts, class_=style) for style, *parts in rows]
+    if literal.inverse is not None and literal.estimates is not None:
+        lines.append(tag("div", named_matrix("(XᵀX)⁻¹", literal.inverse), class_="detail"))
+        formula = named_matrix("β̂ = (XᵀX)⁻¹XᵀY", literal.estimates, colour="plane")
+        lines.append(tag("div", formula))
+    return tag("div", *lines, class_=f"matrices {kind}", tabindex="0")
+
+
+def _agreement(literal: algebra.NormalEquations) -> Markup:
+    if literal.agreement is None:
+        return say("XᵀX is so ill-conditioned that it cannot be inverted. The fit never needs to.")
+    if literal.agreement >= 10:
+        return say(f"This agrees with the fit above the scene to {literal.agreement} digits.")
+    return say(
+        f"This agrees with the fit to only {literal.agreement} digits. XᵀX is ill-conditioned, so "
+        "inverting it magnifies rounding. The fit factorises X instead, and is the one to trust."
+    )
+
+
+def _ridge(stage: Stage, ridge: Floats) -> Markup:
+    fit = stage.fit
+    planes = [fit.solution.coefficients]
+    if fit.solution.aliases:
+        swing = stage.remember("null", lambda: algebra.null_direction(fit))
+        planes.append(planes[0] + swing * (np.abs(planes[0]).max() or 1) / np.abs(swing).max())
+    rows = [
+        (column_name(stage, i), *(number(plane[i]) for plane in planes), tinted(number(value)))
+        for i, value in enumerate(ridge)
+    ]
+    ridge_rss = fit.rss
+    if stage.scenario[RIDGE]:
+        ridge_rss += float(((fit.x @ ridge - fit.fitted) ** 2).sum())
+    rows.append(("RSS", *[number(fit.rss)] * len(planes), number(ridge_rss)))
+    many = "XᵀX has no inverse: many planes fit equally well. " * bool(fit.solution.aliases)
+    return join(
+        [
+            say(f"{many}Ridge picks a plane by also keeping the slopes small."),
+            table(["Term", *["One fit", "Another"][: len(planes)], "Ridge"], rows),
+            hint("Predictors are standardised, the intercept is free, and there are no p-values."),
+        ]
+    )
+
+
+def _hat(stage: Stage) -> Markup:
+    fit = stage.fit
+    meaning = say("ŷ = Hy, with H = X(XᵀX)⁻¹Xᵀ. Row i says how much each y counts towards ŷᵢ.")
+    total = detail(f"The diagonal holds the leverages. They add up to {fit.rank}, the rank of X.")
+    if fit.n > MAX_HAT_ROWS:
+        return meaning + total + say(f"H is drawn for up to {MAX_HAT_ROWS} rows; n is {fit.n:,}.")
+    key = hint(
+        "Blue squares are positive, and orange dots negative. Click a row to select its point."
+    )
+    return (
+        meaning + heat_map(algebra.hat_matrix(fit), stage.drawn_rows, stage.selected) + key + total
+    )
+
+
+VIEW = View(
+    "algebra",
+    "Algebra",
+    "What does β̂ = (XᵀX)⁻¹XᵀY do?",
+    draw,
+    (SHOW, RIDGE),
+    controls,
+    needs_vertical,
+)

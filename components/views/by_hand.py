@@ -1,0 +1,159 @@
+"""Fit the plane by hand, and see what least squares makes least."""
+
+from dataclasses import replace
+
+import numpy as np
+from markupsafe import Markup
+
+from components.display import widgets
+from components.display.chart import Chart
+from components.display.equation import equation
+from components.display.markup import NOTHING, hint, join, say, tag, tinted
+from components.display.numbers import number, percent
+from components.display.ticks import multiple, round_range, round_step
+from components.scenario.kinds import Flag, Number
+from components.scene import draw_scene
+from components.scene.figure import Figure
+from components.scene.layers.shadows import SIMPLE_LINES
+from components.stage import Stage
+from components.views.view import Picture, View, column_name, needs_vertical, slope_columns
+from regression.bowl import Bowl
+from regression.resampling import ellipse
+from regression.table import Floats
+
+HAND = Number("hand.", "Your plane", 0, clears=("reveal",))
+REVEAL = Number("reveal", "Glide to the best plane", 0, 0, 1, 0.02)
+SQUARES = Flag("squares", "Draw the squares", False)
+HIDES = (SIMPLE_LINES,)
+CLOSE = 0.01
+
+
+def objection(stage: Stage) -> str:
+    return needs_vertical(stage) or ("" if slope_columns(stage) else "No predictor varies.")
+
+
+def _bowl(stage: Stage) -> Bowl:
+    columns = slope_columns(stage)[:2]
+    return stage.remember(("bowl", *columns), lambda: Bowl(stage.fit, columns))
+
+
+def _sliders(stage: Stage) -> list[Number]:
+    """One for the height, if there is an intercept, and one for each slope.
+
+    No range is centred on the answer, and each includes it.
+    """
+    bowl, sliders = _bowl(stage), []
+    spread = bowl.response_spread or 1
+    if stage.fit.intercept:
+        low, high = round_range(bowl.best[0] - 1.7 * spread, bowl.best[0] + 1.1 * spread)
+        sliders.append(_slider("height", "Height at the centre", low, high, bowl.best[0] - spread))
+    for i, column in enumerate(bowl.columns):
+        usual = spread / bowl.spreads[i]
+        limit = round_range(0, max(1.2 * usual, 1.25 * abs(bowl.best[i - len(bowl.columns)])))[1]
+        sliders.append(
+            _slider(str(i + 1), f"Slope of {column_name(stage, column)}", -limit, limit, 0)
+        )
+    return sliders
+
+
+def _slider(member: str, label: str, low: float, high: float, start: float) -> Number:
+    step = round_step((high - low) / 500)
+    default = multiple(round(start / step), step)
+    return replace(HAND.of(member, label), low=low, high=high, step=step, default=default)
+
+
+def controls(stage: Stage) -> Markup:
+    scenario = stage.scenario
+    hands = [
+        widgets.slider(replace(s, low=HAND.low, high=HAND.high), scenario[s], span=(s.low, s.high))
+        for s in _sliders(stage)
+    ]
+    reveal = widgets.slider(REVEAL, scenario[REVEAL], widgets.play("Reveal", REVEAL, 30))
+    return join([*hands, reveal, widgets.widget(SQUARES, scenario)])
+
+
+def draw(stage: Stage) -> Picture:
+    bowl, sliders, glide = _bowl(stage), _sliders(stage), stage.scenario[REVEAL]
+    own = np.array([stage.scenario[slider] for slider in sliders], dtype=float)
+    # The optimum lies between the sliders' stops, so the nearest stops click onto it.
+    found = bool((np.abs(own - bowl.best) <= [0.5001 * slider.step for slider in sliders]).all())
+    best = found or glide == 1
+    shown = bowl.best if best else own + glide * (bowl.best - own)
+    coefficients = None if best else bowl.coefficients(shown)
+    colour = "plane" if best else "hand"
+
+    figure = draw_scene(stage, coefficients, colour=colour, skip=HIDES)
+    if glide and not found:
+        nodes = figure.grid.lifted(figure.heights(bowl.coefficients(own)))
+        figure.outline("yours", nodes, "hand", 1.8, dash=True)
+        figure.name_surface("yours", nodes, "hand")
+    if stage.scenario[SQUARES]:
+        _draw_squares(figure)
+    rss = bowl.rss(shown)
+    verdict = _verdict(stage, rss, bowl.rss(own), found, glide == 1)
+    chart = _map(stage, bowl, sliders[stage.fit.intercept :], shown, colour)
+    others = NOTHING
+    if stage.fit.df_model > len(bowl.columns):
+        others = hint("The other terms stay at their best values.")
+    facts = {"hand_rss": number(rss)}
+    return Picture(figure, verdict + chart + others, equation(stage, coefficients, colour), facts)
+
+
+def _draw_squares(figure: Figure) -> None:
+    """Each leans towards the middle, so that it stays inside the box."""
+    top, foot = figure.cloud.points, figure.cloud.feet
+    side = np.zeros_like(top)
+    inwards = np.where(top[0] > figure.box.centre[0], -1, 1)
+    side[0] = inwards * np.abs(top[2] - foot[2]) * figure.box.half[0] / figure.box.half[2]
+    corners = np.stack([top, foot, foot + side, top, foot + side, top + side], axis=2)
+    figure.triangles("squares", corners.reshape(3, -1), "points", 0.14)
+    figure.square = True
+
+
+def _verdict(stage: Stage, rss: float, own_rss: float, found: bool, revealed: bool) -> Markup:
+    least = stage.fit.rss
+    score = tag("p", "Sum of squared residuals: ", tinted(number(rss), "points"), class_="score")
+    if found:
+        return score + say("You found it: no plane does better on this sample.")
+    if revealed:
+        return score + say(f"No plane does better on this sample. Yours had {number(own_rss)}.")
+    if least and rss <= least * (1 + CLOSE):
+        return score + say(f"Very close: {percent(rss / least - 1)} above the least possible.")
+    return score + say("Lift and tilt your plane to make it as small as you can.")
+
+
+def _map(stage: Stage, bowl: Bowl, sliders: list[Number], shown: Floats, colour: str) -> Markup:
+    """RSS over the slopes, with the height at its best."""
+    slopes, best = shown[-len(sliders) :], bowl.best[-len(sliders) :]
+    ranges = [(min(s.low, v), max(s.high, v)) for s, v in zip(sliders, slopes, strict=True)]
+    if len(sliders) == 1:
+        trials = np.linspace(*ranges[0], 61)
+        curve = stage.fit.rss + (bowl.upper[0, 0] * (trials - best[0])) ** 2
+        top = round_range(0, max(curve.max(), bowl.rss(shown)))[1]
+        chart = Chart(sliders[0].label, "Sum of squares", ranges[0], (0, top))
+        chart.curve(trials, curve, "contour")
+        here = slopes[0], bowl.rss(shown)
+    else:
+        chart = Chart(sliders[0].label, sliders[1].label, *ranges)
+        root = np.linalg.inv(bowl.upper)
+        reach = np.abs(bowl.upper @ np.diag([s.high for s in sliders])).sum(axis=1).max()
+        for radius in reach * np.array([0.02, 0.1, 0.25, 0.45, 0.7, 1, 1.35]):
+            chart.curve(*ellipse(best, root, radius), "contour")
+        chart.curve(*ellipse(best, root, np.hypot.reduce(bowl.upper @ (slopes - best))), colour)
+        here = slopes[0], slopes[1]
+    chart.dots(*here, f"{colour} large")
+    chart.label(*here, "best" if colour == "plane" else "you", colour)
+    caption = hint("Each ring joins slopes with equal sums of squares.") * (len(sliders) == 2)
+    return chart.html("The sum of squares at each slope") + caption
+
+
+VIEW = View(
+    "by-hand",
+    "By hand",
+    "What is being minimised?",
+    draw,
+    (HAND, REVEAL, SQUARES),
+    controls,
+    objection,
+    HIDES,
+)

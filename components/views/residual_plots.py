@@ -1,0 +1,107 @@
+"""The diagnostic plots."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from markupsafe import Markup
+
+from components.display.chart import Chart, span
+from components.display.markup import detail, say
+from components.display.names import pretty, shorten
+from components.display.numbers import number
+from components.display.ticks import variable_ticks
+from components.stage import Stage
+from components.views.rows import plot_rows
+from regression import diagnostics
+from regression.table import Floats
+
+NO_SCATTER = say("The plane passes through every point, so there is no scatter to judge.")
+
+
+@dataclass(frozen=True, eq=False)
+class Measures:
+    studentised: Floats
+    cooks: Floats
+
+
+def measures(stage: Stage) -> Measures:
+    fit = stage.fit
+    return stage.remember(
+        "measures", lambda: Measures(diagnostics.studentised(fit), diagnostics.cooks_distance(fit))
+    )
+
+
+def _residual_chart(stage: Stage, title: str, x: Floats) -> Chart:
+    residuals = stage.fit.residuals[stage.drawn]
+    chart = Chart(title, "Residual", span(x), span(residuals, -residuals))
+    chart.line(0, 0, "plane")
+    plot_rows(chart, stage, x, residuals)
+    return chart
+
+
+def against(stage: Stage, name: str) -> Markup:
+    """Residuals against a predictor, or else against the fitted values."""
+    if variable := stage.design.predictors.get(name):
+        chart = _residual_chart(stage, shorten(pretty(name), 40), variable.values[stage.drawn])
+        chart.x_ticks = variable_ticks(variable, *chart.x_range)
+    else:
+        chart = _residual_chart(stage, "Fitted value", stage.fit.fitted[stage.drawn])
+    advice = "Hope for an even band. A bend means a missing curve; a fan means uneven noise."
+    return chart.html(f"Residuals against {chart.titles[0]}") + detail(advice)
+
+
+def in_order(stage: Stage) -> Markup:
+    fit = stage.fit
+    if not fit.rss:
+        return NO_SCATTER
+    series = _residual_chart(stage, "Row", stage.drawn_rows.astype(float))
+    correlations = stage.remember("acf", lambda: diagnostics.autocorrelation(fit.residuals))
+    lags, chance = np.arange(1, len(correlations) + 1), 1.96 / np.sqrt(fit.n)
+    chart = Chart("Lag, in rows", "Autocorrelation", (0, len(lags) + 1), (-1, 1))
+    for height in (-chance, chance):
+        chart.line(height, 0, "contour dashed")
+    chart.segments(lags, 0, lags, correlations, "points thick")
+    sentence = (
+        f"Neighbouring residuals correlate at {number(correlations[0])}. Chance would keep most "
+        f"bars within ±{number(chance)}."
+    )
+    return (
+        series.html("Residuals in row order", "detail")
+        + chart.html("Autocorrelation of the residuals")
+        + detail(sentence)
+    )
+
+
+def quantiles(stage: Stage) -> Markup:
+    if not stage.fit.rss:
+        return NO_SCATTER
+
+    def scored() -> tuple[Floats, Floats]:
+        scaled = diagnostics.standardised(stage.fit)
+        return diagnostics.normal_scores(scaled), scaled
+
+    x, y = (values[stage.drawn] for values in stage.remember("qq", scored))
+    chart = Chart("Normal quantile", "Standardised residual", span(x), span(y, x))
+    chart.line(0, 1, "contour dashed")
+    plot_rows(chart, stage, x, y)
+    advice = "Normal errors follow the line. Ends that peel away from it mean heavy tails."
+    return chart.html("Normal Q-Q plot") + detail(advice)
+
+
+def influence(stage: Stage) -> Markup:
+    fit = stage.fit
+    if not fit.rss or fit.df_residual < 2:
+        return say("Studentised residuals need scatter among the other rows, and there is none.")
+    x, y = fit.leverage[stage.drawn], measures(stage).studentised[stage.drawn]
+    chart = Chart("Leverage", "Studentised residual", (0, span(x)[1]), span(y, -y, [-3, 3]))
+    leverage = np.linspace(0, min(chart.x_range[1], 1), 41)[1:]
+    for cook in (0.5, 1):
+        contour = diagnostics.cook_contour(fit, cook, leverage)
+        for sign in (1, -1):
+            chart.curve(leverage, sign * contour, "contour dashed")
+        if contour[-1] < chart.y_range[1]:
+            chart.label(leverage[-1], (1 if cook == 1 else -1) * contour[-1], f"Cook {cook}")
+    chart.line(0, 0, "plane")
+    plot_rows(chart, stage, x, y)
+    advice = "Influence takes both: far from the other predictors’ values, and far from the plane."
+    return chart.html("Leverage against studentised residual") + detail(advice)

@@ -1,0 +1,84 @@
+"""Least squares as a projection: whole columns drawn as single arrows."""
+
+import numpy as np
+from markupsafe import Markup
+
+from components.display.markup import detail, join, say, table, tinted
+from components.display.numbers import number
+from components.scene.box import Box
+from components.scene.canvas import Canvas
+from components.stage import Stage
+from components.views.view import Picture, column_name, slope_columns
+from regression.algebra import vector_picture
+from regression.table import Floats
+
+BOX = Box(((-1.0, 1.0),) * 3, to_scale=True)
+ORIGIN = np.array([0, 0, -0.55])
+LENGTH = 1.45
+
+
+def draw(stage: Stage) -> Picture:
+    columns = slope_columns(stage)[:2] or [stage.fit.intercept]
+    y, predictors = stage.remember(
+        ("vectors", *columns), lambda: vector_picture(stage.fit, columns)
+    )
+    # Turn the floor so that ŷ points the same way in every frame.
+    angle = np.radians(-15) - np.arctan2(y[1], y[0])
+    turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+    y = np.append(turn @ y[:2], y[2]) * LENGTH / (np.hypot.reduce(y) or 1)
+    fitted = y * [1, 1, 0]
+    origin = ORIGIN - [0.5, -0.1, 0]
+
+    canvas = Canvas(BOX, [None, None, None])
+    floor = np.array([[-1, 1, 1, -1, 1, -1], [-1, -1, 1, -1, 1, 1], [ORIGIN[2]] * 6])
+    canvas.triangles("span", floor, "plane", 0.13)
+    for column, vector in zip(columns, predictors, strict=False):
+        if length := np.hypot.reduce(vector):
+            tip = np.append(turn @ vector / length, 0) * 0.8
+            _arrow(canvas, f"x-{column}", origin, tip, "muted", column_name(stage, column))
+    _arrow(canvas, "y", origin, y, "ink", "y")
+    _arrow(canvas, "fitted", origin, fitted, "plane", "ŷ")
+    _arrow(canvas, "residual", origin + fitted, y - fitted, "points", "")
+    canvas.label("residual", origin + (y + fitted) / 2, "points")
+    canvas.label("span of the predictors", [0.2, -1, ORIGIN[2]], "plane")
+    if stage.fit.ssr and stage.fit.rss:
+        back, up = -0.09 * fitted / np.hypot.reduce(fitted), np.array([0, 0, 0.09])
+        corner = np.transpose(origin + fitted + np.array([back, back + up, up]))
+        canvas.lines("right-angle", corner[:, :2], corner[:, 1:], "ink", 1.5)
+    canvas.captions.append("Not the scatter’s space: here a whole column is one arrow.")
+    return Picture(canvas, _text(stage))
+
+
+def _arrow(canvas: Canvas, name: str, start: Floats, run: Floats, colour: str, text: str) -> None:
+    length, tip = np.hypot.reduce(run), start + run
+    along = run / (length or 1) * min(0.09, length / 2)
+    side = np.cross(along, [0, 0, 1] if abs(along[2]) < 0.085 else [0, 1, 0])
+    side *= 0.35 * np.hypot.reduce(along) / (np.hypot.reduce(side) or 1)
+    starts = np.transpose([start, tip - along + side, tip - along - side])
+    canvas.lines(name, starts, np.transpose([tip] * 3), colour, 2 if colour == "muted" else 3.5)
+    if text:
+        canvas.label(text, tip + along, colour)
+
+
+def _text(stage: Stage) -> Markup:
+    fit = stage.fit
+    rows = [
+        ("y, SST", number(fit.sst)),
+        (tinted("ŷ, SSR"), number(fit.ssr)),
+        (tinted("residual, SSE", "points"), number(fit.rss)),
+    ]
+    centred = " Each column has its mean taken off." * fit.intercept
+    return join(
+        [
+            say(
+                "ŷ is the shadow of y on the predictors’ span, and the residual meets it at a "
+                "right angle. So Pythagoras gives SST = SSR + SSE."
+            ),
+            table(["Arrow", "Squared length"], rows),
+            detail(
+                f"This space has one axis for each of the {fit.n:,} rows, not for each variable. "
+                f"Three of its dimensions are enough to hold these arrows.{centred} The "
+                "predictors’ arrows show direction only. SSE is another name for RSS."
+            ),
+        ]
+    )
