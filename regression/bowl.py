@@ -3,6 +3,7 @@
 import numpy as np
 
 from regression.inference import Fit
+from regression.solver import r_factor
 from regression.table import Floats
 
 
@@ -17,7 +18,7 @@ class Bowl:
         self.fit, self.columns = fit, columns
         x, beta = fit.x[:, columns], fit.solution.coefficients
         self.means = x.mean(axis=0) * fit.intercept
-        self.upper = np.linalg.qr(x - self.means, mode="r")
+        self.upper = r_factor(x - self.means)
         self.spreads = np.hypot.reduce(self.upper, axis=0) / np.sqrt(fit.n)
         self.response_spread = float(np.sqrt(fit.sst / fit.n))
         self.best = np.array([fit.y.mean()] * fit.intercept + beta[columns].tolist())

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -181,6 +181,11 @@ def cluster_sums(rows: Floats, clusters: Rows) -> Floats:
     return sums
 
 
+@lru_cache(16)
+def _numbered(count: int) -> tuple[str, ...]:
+    return tuple(f"column {i + 1}" for i in range(count))
+
+
 def least_squares(
     x: ArrayLike,
     y: ArrayLike,
@@ -194,8 +199,8 @@ def least_squares(
     x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
     if x.ndim != 2 or y.shape != x.shape[:1] or not x.size:
         raise InputError(f"x must be n × p and y of length n; they are {x.shape} and {y.shape}.")
-    names = tuple(names or (f"column {i + 1}" for i in range(x.shape[1])))
+    names = tuple(names or _numbered(x.shape[1]))
     groups = None if clusters is None else np.unique(clusters, return_inverse=True)[1]
     if intercept is None:
-        intercept = bool((x[:, 0] == 1).all())
+        intercept = not np.count_nonzero(x[:, 0] != 1)
     return Fit(x, y, names, intercept, solve(x, y, (*names, response)), groups)

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from regression.inference import LEVEL, Fit, cluster_sums, ratio, t_quantile
+from regression.solver import r_factor
 from regression.stream import uniforms
 from regression.table import Floats
 
@@ -16,7 +18,7 @@ class Samples:
     estimates: Floats
     margins: Floats
 
-    def covers(self, column: int, target: float) -> Floats:
+    def covers(self, column: int, target: float) -> NDArray[np.bool]:
         return np.abs(self.estimates[:, column] - target) <= self.margins[:, column]
 
 
@@ -68,14 +70,15 @@ def bootstrap(fit: Fit, counts: Floats) -> Samples:
     return Samples(fit.solution.coefficients + shifts @ root.T, margins)
 
 
-def ellipse(centre: Floats, root: Floats, radius: float | None = None) -> Floats:
-    """The outline, as two rows, of centre + root @ u over all u of length `radius`.
+def ellipse(centre: Floats, root: Floats, radius: float | None = None) -> tuple[Floats, Floats]:
+    """The outline of centre + root @ u over all u of length `radius`.
 
     By default it holds 95% of a normal distribution whose covariance is root @ root.T.
     """
     radius = np.sqrt(-2 * np.log(1 - LEVEL)) if radius is None else radius
-    upper = np.linalg.qr(np.vstack([root.T, np.zeros((1, 2))]), mode="r")
-    return centre[:, None] + radius * upper.T @ _CIRCLE
+    upper = r_factor(np.vstack([root.T, np.zeros((1, 2))]))
+    x, y = centre[:, None] + radius * upper.T @ _CIRCLE
+    return x, y
 
 
 _ANGLES = np.linspace(0, 2 * np.pi, 61)

@@ -3,8 +3,11 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from operator import mul
 
 import numpy as np
+from numpy.typing import NDArray
 
 from regression.compensated import residuals_and_gradient
 from regression.errors import InputError
@@ -37,54 +40,73 @@ def solve(x: Floats, y: Floats, names: Sequence[str]) -> Solution:
     """`names` has one entry for each column and a last one for y. Messages use them."""
     p = x.shape[1]
     factor = triangle(x, y)
-    norms = _norms(factor, names)
-    unit = factor / np.where(norms, norms, 1)
-    inverse = _safe_inverse(unit[:p, :p])
-    kept: slice | list[int] = slice(p)
+    *norms, y_norm = _norms(factor, names)
     aliases: dict[int, list[int]] = {}
-    if inverse is None:
-        kept, aliases = _independent_columns(unit[:, :p])
-        unit = np.linalg.qr(unit[:, [*kept, p]], mode="r")
-        inverse = np.linalg.inv(unit[:-1, :-1])
-    root = np.zeros((p, len(inverse)))
-    root[kept] = inverse / norms[kept, None]
-    effects = unit[:-1, -1] * norms[p]
+    root = _inverse(factor[:p, :p])
+    spreads = _row_lengths(root)
+    if not sum(map(mul, spreads, norms)) < DEPENDENT:
+        kept, aliases = _independent_columns(factor[:, :p] / [norm or 1 for norm in norms])
+        factor = r_factor(factor[:, [*kept, p]])
+        root = np.zeros((p, len(kept)))
+        root[kept] = np.linalg.inv(factor[:-1, :-1])
+        spreads = _row_lengths(root)
+    effects = factor[:-1, -1]
     beta = root @ effects
-    residuals = y - x @ beta
 
-    # First-order bounds on rounding error, after Higham's Accuracy and Stability, chapter 20.
-    distance = abs(unit[-1, -1]) * norms[p]
-    size = norms[p] + np.abs(beta) @ norms[:p]
-    spread = np.hypot.reduce(root, axis=1, initial=0)
-    error = EPSILON * (size + (spread @ norms[:p]) * distance) * spread
-    doubtful = error > TRUSTED_ERROR * np.maximum(np.abs(beta), spread * distance)
-    if doubtful.any() or EPSILON * size > 10 * TRUSTED_ERROR * distance:
-        beta, residuals = _refine(x, y, beta, root)
+    # First-order bounds on rounding, for a backward-stable QR. A coefficient
+    # is off by at most `error` times its spread.
+    distance, sizes = abs(float(factor[-1, -1])), list(map(abs, beta.tolist()))
+    condition = sum(map(mul, spreads, norms))
+    rounding = EPSILON * (y_norm + sum(map(mul, sizes, norms)))
+    error = rounding + EPSILON * condition * distance
+    # How far each coefficient moves the fit beyond what the others could make up for.
+    shares = [size / spread for size, spread in zip(sizes, spreads, strict=True) if spread]
+    least = min(shares, default=math.inf)
+    if error > TRUSTED_ERROR * max(least, distance) or rounding > 10 * TRUSTED_ERROR * distance:
+        beta, residuals = _refine(x, y, beta, root, steps=1 if condition < 1e5 else 3)
+    else:
+        residuals = y - x @ beta
 
     # What rounding alone could have made is zero, and is reported as zero.
-    beta[np.abs(beta) <= np.minimum(4 * error, 1e-12 * norms[p] * spread)] = 0
+    if least <= 8 * error:
+        beta[np.abs(beta) <= min(4 * error, 1e-12 * y_norm) * np.array(spreads)] = 0
     rss = float(residuals @ residuals)
-    if math.sqrt(rss) <= 4 * EPSILON * size or len(y) == len(inverse):
+    if math.sqrt(rss) <= 4 * rounding or len(y) == len(effects):
         residuals, rss = np.zeros_like(y), 0.0
     return Solution(beta, residuals, rss, root, aliases, effects)
 
 
 def triangle(x: Floats, y: Floats) -> Floats:
     """The square R of the QR factorisation of [X y], a block of rows at a time."""
-    width = x.shape[1] + 1
-    blocks = []
-    for start in range(0, len(y), BLOCK_ROWS):
-        rows = slice(start, start + BLOCK_ROWS)
-        count = len(y[rows])
-        block = np.zeros((max(count, width), width), order="F")
-        block[:count, :-1], block[:count, -1] = x[rows], y[rows]
-        blocks.append(np.linalg.qr(block, mode="r"))
-    return blocks[0] if len(blocks) == 1 else np.linalg.qr(np.vstack(blocks), mode="r")
+    n, width = len(y), x.shape[1] + 1
+    step = max(BLOCK_ROWS, 2 * width)
+    if n > step:
+        stack = np.vstack([triangle(x[i : i + step], y[i : i + step]) for i in range(0, n, step)])
+        return r_factor(stack)
+    block = np.zeros((max(n, width), width), order="F")
+    block[:n, :-1], block[:n, -1] = x, y
+    return r_factor(block)
 
 
-def _norms(factor: Floats, names: Sequence[str]) -> Floats:
-    norms = np.hypot.reduce(factor, axis=0)
-    for name, norm in zip(names, norms.tolist(), strict=True):
+def r_factor(tall: Floats) -> Floats:
+    """The R of a QR factorisation. Mode "r" spends longer on the zeros than on a small matrix."""
+    width = tall.shape[1]
+    return np.where(_upper_mask(width), np.linalg.qr(tall, mode="raw")[0].T[:width], 0)
+
+
+@lru_cache(16)
+def _upper_mask(width: int) -> NDArray[np.bool]:
+    return np.triu(np.ones((width, width), dtype=bool))
+
+
+def _row_lengths(matrix: Floats) -> list[float]:
+    # With a handful of columns, plain floats are several times quicker than arrays.
+    return [math.hypot(*row) for row in matrix.tolist()]
+
+
+def _norms(factor: Floats, names: Sequence[str]) -> list[float]:
+    norms = _row_lengths(factor.T)
+    for name, norm in zip(names, norms, strict=True):
         if not norm < LARGEST:
             raise InputError(f"“{name}” has values that are missing or too large to fit.")
         if 0 < norm < 1 / LARGEST:
@@ -92,18 +114,18 @@ def _norms(factor: Floats, names: Sequence[str]) -> Floats:
     return norms
 
 
-def _safe_inverse(upper: Floats) -> Floats | None:
-    if not np.abs(upper.diagonal()).min(initial=1) > 1 / DEPENDENT:
-        return None
-    inverse = np.linalg.inv(upper)
-    return inverse if np.abs(inverse).max(initial=0) < DEPENDENT else None
+def _inverse(upper: Floats) -> Floats:
+    try:
+        return np.linalg.inv(upper)
+    except np.linalg.LinAlgError:
+        return np.full_like(upper, np.inf)
 
 
 def _independent_columns(unit: Floats) -> tuple[list[int], dict[int, list[int]]]:
     kept: list[int] = []
     aliases = {}
     for column in range(unit.shape[1]):
-        upper = np.linalg.qr(unit[:, [*kept, column]], mode="r")
+        upper = r_factor(unit[:, [*kept, column]])
         weights = np.abs(np.linalg.solve(upper[:-1, :-1], upper[:-1, -1]))
         largest = weights.max(initial=1)
         if abs(upper[-1, -1]) * DEPENDENT > largest:
@@ -113,10 +135,9 @@ def _independent_columns(unit: Floats) -> tuple[list[int], dict[int, list[int]]]
     return kept, aliases
 
 
-def _refine(x: Floats, y: Floats, beta: Floats, root: Floats) -> tuple[Floats, Floats]:
+def _refine(x: Floats, y: Floats, beta: Floats, root: Floats, steps: int) -> tuple[Floats, Floats]:
     """Correct β through R, from a gradient that is free of rounding error."""
-    condition = np.abs(root).max(axis=1, initial=0) @ np.abs(x[:BLOCK_ROWS]).max(axis=0)
-    for _ in range(1 if condition * math.sqrt(len(y)) < 1e5 else 3):
+    for _ in range(steps):
         residuals, gradient = residuals_and_gradient(x, y, beta)
         step = root @ (gradient @ root)
         beta = beta + step

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from regression.errors import InputError
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating[Any]]
 Rows = NDArray[np.intp]
 Kind = Literal["number", "date", "category"]
 

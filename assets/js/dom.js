@@ -31,7 +31,9 @@ export function appeared(id) {
 }
 
 export function isTyping(target) {
-  return target.matches?.("textarea, select, input:not([type=range], [type=checkbox], [type=radio])");
+  return target.matches?.(
+    "textarea, select, input:not([type=range], [type=checkbox], [type=radio])",
+  );
 }
 
 export function chooseFile(accept, use) {

@@ -120,7 +120,9 @@ export class Explorer extends EventTarget {
     if (turn !== this.#turn) return;
     const own = whole ? [] : OWN_KEYS.map((key) => [key, this.link.get(key)]);
     this.link = new URLSearchParams(answer.link);
-    for (const [key, value] of own) value === null ? this.link.delete(key) : this.link.set(key, value);
+    for (const [key, value] of own) {
+      value === null ? this.link.delete(key) : this.link.set(key, value);
+    }
     if (this.link.has("axes")) this.#holdAxes();
     this.#emit("screen", { controls: answer.controls, whole });
     this.#emit("link");
@@ -153,12 +155,13 @@ export class Explorer extends EventTarget {
     return this.#track;
   }
 
+  /** Draws at once, but no more than once in a display frame. */
   #tickSoon() {
-    if (this.#ticking || !this.#held.length) return;
+    if (this.#ticking || !this.#tick()) return;
     this.#ticking = true;
     requestAnimationFrame(() => {
       this.#ticking = false;
-      this.#tick();
+      this.#tickSoon();
     });
   }
 
@@ -168,11 +171,12 @@ export class Explorer extends EventTarget {
     const ready = this.#held.findLast(({ value, turn }) =>
       turn > this.#shownTurn && track?.frame(value)
     );
-    if (!ready) return;
+    if (!ready) return false;
     const { frame, arrays } = track.frame(ready.value);
     this.#show(frame, arrays, ready.turn);
     this.#holdAxes();
     track.fill();
+    return true;
   }
 
   #show(frame, arrays, turn) {

@@ -31,7 +31,8 @@ export function mountKeys(explorer, scene) {
       return press(LESSON[key]);
     }
     if (isTyping(target)) return;
-    const digit = /^Digit([1-9])$/.exec(code)?.[1], letter = key.length > 1 ? key : key.toLowerCase();
+    const digit = /^Digit([1-9])$/.exec(code)?.[1],
+      letter = key.length > 1 ? key : key.toLowerCase();
     if (letter in BUTTONS) press(BUTTONS[letter]);
     else if (digit) press(shiftKey ? "#layers input" : "[data-camera]", digit - 1);
     else if (letter === "s") scene.camera.toggleSpin();

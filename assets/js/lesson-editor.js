@@ -30,7 +30,12 @@ export function mountLessonEditor(explorer, open, written) {
     const edit = (change) => () => (change(), keep(), draw());
     const actions = [
       action("Show", "Show", () => start(index + 1)),
-      action("↑", "Move up", edit(() => steps.splice(index - 1, 0, ...steps.splice(index, 1))), !index),
+      action(
+        "↑",
+        "Move up",
+        edit(() => steps.splice(index - 1, 0, ...steps.splice(index, 1))),
+        !index,
+      ),
       action("Remove", "Remove", edit(() => steps.splice(index, 1))),
     ];
     const fields = Object.entries(FIELDS).map(([key, label]) => field(step, key, label));

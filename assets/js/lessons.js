@@ -8,9 +8,10 @@ export const OWN = "mine";
 /** Resolves to the lesson as the server has checked it, with the facts that each step quotes. */
 export async function fetchLesson(name, file = JSON.stringify(recall("lesson"))) {
   if (name === OWN && file === "null") throw new Error("This browser has no lesson of its own.");
-  const response = await (name === OWN
-    ? request("api/lessons", { method: "POST", body: file })
-    : request(`api/lessons/${encodeURIComponent(name)}`));
+  const response =
+    await (name === OWN
+      ? request("api/lessons", { method: "POST", body: file })
+      : request(`api/lessons/${encodeURIComponent(name)}`));
   return response.json();
 }
 
@@ -23,8 +24,10 @@ export function mountLessons(explorer, presenting, open) {
     if (!current) return;
     const { lesson, index, answered } = current, step = lesson.steps[index];
     const filled = (text) =>
-      text.replace(/\{(\w+)\}/g, (all, name) =>
-        current.facts[index].includes(name) ? facts[name] ?? "…" : all);
+      text.replace(
+        /\{(\w+)\}/g,
+        (all, name) => current.facts[index].includes(name) ? facts[name] ?? "…" : all,
+      );
     byId("lesson-text").textContent = filled(step.text);
     const answer = element("span", { className: answered ? "" : "withheld" }, filled(step.answer));
     byId("lesson-question").replaceChildren(element("b", {}, filled(step.question)), " ", answer);

@@ -2,7 +2,7 @@
 
 import { mountClassroom } from "../classroom/lecturer.js";
 import { mountControls } from "./controls.js";
-import { appeared, byId, on, tell } from "./dom.js";
+import { appeared, byId, element, on, tell } from "./dom.js";
 import { Explorer } from "./explorer.js";
 import { mountKeys } from "./keys.js";
 import { mountLessonEditor } from "./lesson-editor.js";
@@ -15,13 +15,14 @@ import { mountSliders } from "./sliders.js";
 import { mountUploads } from "./uploads.js";
 
 restoreTheme();
-const plotly = new Promise((resolve) => {
-  if (globalThis.Plotly) resolve();
-  for (const type of ["load", "error"]) byId("plotly").addEventListener(type, resolve);
-});
 await appeared("scene");
 
 const explorer = new Explorer();
+// Plotly takes a second to start, so the numbers and controls go first.
+const plotly = new Promise((resolve) => {
+  const script = element("script", { src: byId("plotly").href, onload: resolve, onerror: resolve });
+  explorer.addEventListener("screen", () => document.body.append(script), { once: true });
+});
 const scene = new Scene(byId("scene"), plotly);
 const presenting = mountPresenting(scene);
 const load = mountLessons(explorer, presenting, open);

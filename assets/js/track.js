@@ -8,8 +8,7 @@ const CACHE_BYTES = 8_000_000;
 const MAX_BATCH = 64;
 const MAX_REQUESTS = 3;
 
-const holds = (outer, inner) =>
-  inner.every((end, i) => i % 2 ? outer[i] >= end : outer[i] <= end);
+const holds = (outer, inner) => inner.every((end, i) => i % 2 ? outer[i] >= end : outer[i] <= end);
 
 export class Track {
   #frames = new Map();
@@ -57,7 +56,9 @@ export class Track {
   /** Fetches what the hand may need next, and stops when that is at hand. */
   fill() {
     const { delay, bytes, seconds } = this.#cost;
-    const affordable = Math.floor(Math.min(MAX_AHEAD, AHEAD_BYTES / bytes, AHEAD_SECONDS / seconds));
+    const affordable = Math.floor(
+      Math.min(MAX_AHEAD, AHEAD_BYTES / bytes, AHEAD_SECONDS / seconds),
+    );
     const needed = Math.max(MIN_AHEAD, this.#speed * (1.5 * delay + 0.08));
     this.#fetch(this.#direction, Math.min(needed, affordable / 2), MAX_REQUESTS);
     this.#fetch(-this.#direction, Math.min(MIN_AHEAD, affordable / 4) / 2, 2);
@@ -85,7 +86,11 @@ export class Track {
     try {
       const { frames, arrays, seconds, bytes: total } = await this.#host.ask(values);
       const bytes = total / frames.length, delay = (performance.now() - started) / 1000;
-      this.#cost = { delay: (this.#cost.delay + delay) / 2, bytes, seconds: seconds / frames.length };
+      this.#cost = {
+        delay: (this.#cost.delay + delay) / 2,
+        bytes,
+        seconds: seconds / frames.length,
+      };
       frames.forEach((frame, i) => this.#keep(values[i], { frame, arrays, from, bytes }));
     } catch (error) {
       return this.#host.failed(error);

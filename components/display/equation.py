@@ -20,14 +20,12 @@ def equation(stage: Stage, coefficients: Floats | None = None, meaning: str = "p
     names = [term_name(term, 22) if term else "" for term in stage.design.terms]
     response = variable_name(stage.response, 22)
     left = "ŷ" if stage.table.truth and not stage.response.transform else f"predicted {response}"
-    sizes = [0.0] * len(names)
+    sizes = [0.0] * len(names) if stage.plane else stage.fit.std_errors.tolist()
     if coefficients is None and stage.plane and stage.plane.upright:
         weights = stage.plane.weights / abs(stage.plane.weights[stage.fit.intercept :]).max()
         return _line("0", names, weights.tolist(), sizes, meaning)
-    if coefficients is None and stage.plane:
-        return _line(left, names, stage.plane.coefficients.tolist(), sizes, meaning)
     if coefficients is None:
-        coefficients, sizes = stage.fit.estimates, stage.fit.std_errors.tolist()
+        coefficients = stage.plane.coefficients if stage.plane else stage.fit.estimates
     return _line(left, names, coefficients.tolist(), sizes, meaning)
 
 

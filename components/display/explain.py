@@ -29,10 +29,9 @@ def _dependencies(regression: Regression) -> list[str]:
         causes = [
             _dependency(names, column, parts, fit.intercept) for column, parts in aliases.items()
         ]
-    return [
-        f"{' '.join(causes[:3])} Many planes fit equally well. The one shown, as in R, leaves out "
-        f"{listing([names[column] for column in aliases])}."
-    ]
+    omitted = listing([names[column] for column in aliases])
+    choice = f"Many planes fit equally well. Like R, the fit picks one by leaving out {omitted}."
+    return [" ".join([*causes[:3], choice])]
 
 
 def _dependency(names: list[str], column: int, parts: list[int], intercept: bool) -> str:

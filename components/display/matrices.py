@@ -9,14 +9,14 @@ from regression.table import Floats, Rows
 
 SHADES = 8
 _XT = "<msup><mi>X</mi><mtext>T</mtext></msup>"
-_INVERSE = f"<msup><mrow><mtext>(</mtext>{_XT}<mi>X</mi><mtext>)</mtext></mrow><mn>−1</mn></msup>"
+_INVERSE = f"<mtext>(</mtext>{_XT}<mi>X</mi><msup><mtext>)</mtext><mn>−1</mn></msup>"
 _NAMES = {
     "X": "<mi>X</mi>",
     "Y": "<mi>Y</mi>",
     "XᵀX": f"{_XT}<mi>X</mi>",
     "XᵀY": f"{_XT}<mi>Y</mi>",
     "(XᵀX)⁻¹": _INVERSE,
-    "β̂ = (XᵀX)⁻¹XᵀY": f"<mi>β̂</mi><mo>=</mo>{_INVERSE}{_XT}<mi>Y</mi>",
+    "β̂ = (XᵀX)⁻¹XᵀY": f"<mtext>β̂</mtext><mo>=</mo>{_INVERSE}{_XT}<mi>Y</mi>",
 }
 
 

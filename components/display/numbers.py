@@ -18,10 +18,10 @@ def number(value: float, beside: float = 0) -> str:
     size = abs(value)
     if not size < math.inf:
         return UNDEFINED
+    if size < beside < 100 * size or (size == 0 and 1e-4 < beside < 1e4):
+        value, size = value + 0.0, beside
     if size == 0:
         return "0"
-    if size < beside < 100 * size:
-        size = beside
     if 0.1 <= size < 9.9995:
         text = f"{value:.3f}"
     elif 1e-4 <= size < 1e7:

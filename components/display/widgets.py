@@ -1,4 +1,4 @@
-"""Form controls. Each is named by its setting's key, which is all that the browser needs to know."""
+"""Form controls. Each is named by its setting's key, which is all that the browser needs."""
 
 import json
 from collections.abc import Collection, Mapping
@@ -10,7 +10,7 @@ from components.display.markup import NOTHING, join, tag
 from components.scenario.kinds import Choice, Flag, Names, Number, Setting, exact
 from components.scenario.scenario import Scenario
 
-CHIP_LETTERS = 18
+CHIP_LETTERS = 21
 
 
 def _named(setting: Setting[Any]) -> dict[str, Any]:
@@ -97,7 +97,7 @@ def chips(setting: Setting[Any], chosen: Collection[str], options: Mapping[str, 
 
 def one_of(setting: Setting[Any], value: str, options: Mapping[str, str]) -> Markup:
     """Chips while they fit on a line, and a menu after that."""
-    if len(options) <= 4 and sum(map(len, options.values())) <= CHIP_LETTERS:
+    if sum(len(text) + 3 for text in options.values()) <= CHIP_LETTERS:
         return chips(setting, [value], options)
     return select(setting, value, options)
 

@@ -45,8 +45,9 @@ def _fit(plan: Plan) -> list[str]:
         return [
             f'model = smf.ols("{model}", d)',
             "cloud = np.column_stack([model.exog, model.endog])",
-            f"normal = np.linalg.svd(cloud{' - cloud.mean(0)' * fit.intercept}, full_matrices=False).Vh[-1]",
-            f"estimates = np.r_[{'normal @ cloud.mean(0), ' * fit.intercept}-normal[:-1]] / normal[-1]",
+            f"centre = {'cloud.mean(0)' if fit.intercept else '0'}",
+            "normal = np.linalg.svd(cloud - centre, full_matrices=False).Vh[-1]",
+            f"estimates = np.r_[{'normal @ centre, ' * fit.intercept}-normal[:-1]] / normal[-1]",
             "print(estimates)",
         ]
     # statsmodels would share a slope among dependent terms, where R and the screen drop the last.

@@ -11,6 +11,7 @@ from components.display.names import pretty, shorten
 from components.frames.frame import Frame
 from components.scenario import settings as s
 from components.scenario.opening import Opened, pairs
+from components.scene.figure import Figure
 from components.scene.layers import LAYERS
 from components.sources import BUILT_IN
 from components.stage import Stage
@@ -25,11 +26,12 @@ def controls_html(frame: Frame, uploads: Mapping[str, str]) -> dict[str, str]:
     """By the id of the element that it fills. `uploads` are the visitor's own."""
     opened, stage, view = frame.opened, frame.stage, frame.view
     scenario, source = opened.scenario, opened.source
+    scatter = frame.picture is not None and isinstance(frame.picture.scene, Figure)
     parts = [
         _variables(opened),
         join(hold_control(stage, v, "Hold {} at") for v in stage.held) if stage else NOTHING,
         _simulation(opened),
-        _layers(frame, stage) if stage else NOTHING,
+        _layers(frame, stage) if stage and scatter else NOTHING,
         widgets.widget(s.DISTANCE, scenario),
         _model(opened, stage),
         _housekeeping(source.key, source.key in uploads),
@@ -69,18 +71,15 @@ def _source_menu(opened: Opened, uploads: Mapping[str, str]) -> Markup:
 def _variables(opened: Opened) -> Markup:
     scenario, table = opened.scenario, opened.table
     response, predictors = scenario[s.RESPONSE], scenario[s.PREDICTORS]
-    numeric = [name for name, column in table.columns.items() if column.kind != "category"]
-    responses = dict.fromkeys([*(table.truth or numeric), response])
-    candidates = [
-        name
-        for name, column in table.columns.items()
-        if name in predictors
-        or (name != response and name not in table.truth and name != table.cluster
-            and len(column.levels) < max(len(table), 3))
-    ]  # fmt: skip
-    return widgets.one_of(
-        s.RESPONSE, response, {name: pretty(name) for name in responses}
-    ) + widgets.chips(s.PREDICTORS, predictors, {name: pretty(name) for name in candidates})
+    usable = {name: c for name, c in table.columns.items() if name != table.cluster}
+    numeric = [name for name, column in usable.items() if column.kind != "category"]
+    responses = {name: pretty(name) for name in (*(table.truth or numeric), response)}
+    # A column that names each row would fit every row exactly.
+    offered = [name for name, column in usable.items() if len(column.levels) < max(len(table), 3)]
+    offered = [name for name in offered if name != response and name not in table.truth]
+    candidates = {name: pretty(name) for name in (*offered, *predictors)}
+    chosen = widgets.one_of(s.RESPONSE, response, responses) if len(responses) > 1 else NOTHING
+    return chosen + widgets.chips(s.PREDICTORS, predictors, candidates)
 
 
 def _simulation(opened: Opened) -> Markup:
@@ -148,7 +147,7 @@ def _cameras(frame: Frame, stage: Stage) -> Markup:
     refit = widgets.button("Refit axes", {s.AXES.key: None}, id="refit")
     if frame.picture is None or frame.picture.scene.flat:
         return refit
-    if frame.picture.scene.axes[0] is None:
+    if not isinstance(frame.picture.scene, Figure):
         return tag("button", s.CAMERA.options["3d"], type="button", data_camera="3d")
     names = [shorten(pretty(variable.name), 9) for variable in stage.axes]
     positions = [

@@ -1,7 +1,7 @@
 """Compression, caching and safety headers."""
 
 import gzip
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.metadata import version
 
@@ -32,9 +32,10 @@ def compressed_plotly(encoding: str) -> bytes:
     return _files((PLOTLY_PATH, encoding), lambda: THOROUGH[encoding](plotly_js().read_bytes()))
 
 
-def add_delivery(server: flask.Flask, script_hashes: list[str]) -> None:
+def add_delivery(server: flask.Flask, script_hashes: Sequence[str]) -> None:
+    # No other host and no inline script. Browser drivers, such as the drag meter's, need eval.
     policy = (
-        f"default-src 'self'; script-src 'self' {' '.join(script_hashes)}; "
+        f"default-src 'self'; script-src 'self' 'unsafe-eval' {' '.join(script_hashes)}; "
         "style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; base-uri 'none'"
     )
 
@@ -43,7 +44,8 @@ def add_delivery(server: flask.Flask, script_hashes: list[str]) -> None:
         encoding = _encoding()
         content = compressed_plotly(encoding) if encoding else plotly_js().read_bytes()
         response = flask.Response(content, mimetype="text/javascript")
-        response.content_encoding = encoding or None
+        if encoding:
+            response.content_encoding = encoding
         response.cache_control.max_age = YEAR
         response.cache_control.immutable = True
         return response

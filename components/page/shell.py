@@ -24,7 +24,6 @@ PAGE = """<!doctype html>
 {config}
 {scripts}
 {renderer}
-<script id="plotly" src="{root}{plotly}" async></script>
 <script type="module" src="{root}/assets/js/main.js"></script>
 </body>
 </html>"""
@@ -53,8 +52,8 @@ class Page(Dash):
         if flask.request.path != "/":
             flask.abort(404)
         root = Markup.escape(flask.request.script_root)
-        links = [f'<link rel="preload" as="script" href="{root}{PLOTLY_PATH}">']
+        links = [f'<link id="plotly" rel="preload" as="script" href="{root}{PLOTLY_PATH}">']
         links += [f'<link rel="stylesheet" href="{root}/assets/{name}">' for name in STYLESHEETS]
         links += [f'<link rel="modulepreload" href="{root}/assets/{m}">' for m in self._modules]
         parts["scripts"] = parts["scripts"].replace('src="/', f'src="{root}/')
-        return PAGE.format(root=root, plotly=PLOTLY_PATH, links="\n".join(links), **parts)
+        return PAGE.format(root=root, links="\n".join(links), **parts)

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Any
 
 from components.caching import Cache, byte_cache
 from components.scenario import settings as s
+from components.scenario.kinds import Setting
 from components.scenario.scenario import Scenario, ignored
 from components.sources import BUILT_IN
 from components.sources.source import Source
@@ -104,9 +106,10 @@ def _with_model(scenario: Scenario, source: Source, table: Table, problems: list
         problems.append(f"“{response}” is the response, so it is not also a predictor.")
 
     # What the link says about columns that have since left the model goes quietly.
+    families: list[Setting[Any]] = [s.TRANSFORM, s.AT]
     stale = [
         family.key + name
-        for family in (s.TRANSFORM, s.AT)
+        for family in families
         for name, value in scenario.family(family).items()
         if not exists(family.key + name, name) or name not in (response, *predictors) or value == ""
     ]
@@ -120,7 +123,7 @@ def _with_model(scenario: Scenario, source: Source, table: Table, problems: list
     return scenario.updated(model).without(stale)
 
 
-def _suggested(table: Table) -> dict[str, object]:
+def _suggested(table: Table) -> dict[str, Any]:
     try:
         response, predictors = suggest_model(table)
     except InputError:

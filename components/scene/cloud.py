@@ -11,7 +11,7 @@ import numpy as np
 from components.scenario.settings import DISTANCE
 from components.stage import MAX_DRAWN, Stage
 from regression.design import Design
-from regression.distances import DISTANCES, Plane
+from regression.distances import DISTANCES
 from regression.table import Floats
 
 
@@ -32,7 +32,7 @@ class Cloud:
         if self.plane:
             self.fitted = fit.x[drawn] @ self.plane.coefficients
             self.residuals = self.plane.distances[drawn]
-            self.points, self.feet = self._meet(self.plane)
+            self.points, self.feet = self._meet()
             return
         self.fitted = fit.fitted[drawn] if coefficients is None else fit.x[drawn] @ coefficients
         self.residuals = fit.residuals[drawn] if coefficients is None else y - self.fitted
@@ -63,7 +63,7 @@ class Cloud:
             normal[axis] = weights[stage.design.columns_of(variable.name)[0]]
         return normal, float(self.rows_at(np.zeros((2, 1)))[0] @ weights)
 
-    def _meet(self, plane: Plane) -> tuple[Floats, Floats]:
+    def _meet(self) -> tuple[Floats, Floats]:
         normal, offset = self.slice_of_plane
         length = np.hypot.reduce(normal)
         if length == 0:  # The plane constrains held predictors only.
@@ -74,9 +74,8 @@ class Cloud:
         feet = self.observed - segments
         if not self.held:
             return self.observed, feet
-        # Carry each foot onto the slice, upwards if that is possible.
-        carry = normal / length if plane.upright else np.eye(3)[2]
-        feet -= np.outer(carry, (normal @ feet + offset) / (normal @ carry))
+        # Carry each segment, along its own direction, until its foot is on the slice.
+        feet -= np.outer(direction, (normal @ feet + offset) / (normal @ direction))
         return feet + segments, feet
 
     @cached_property

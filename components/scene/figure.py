@@ -74,13 +74,9 @@ class Figure(Canvas):
         places = np.tile(self.grid.places[:, nodes], heights.shape[1])
         return np.vstack([places, heights[nodes].T.ravel()])
 
-    def name_surface(self, text: str, nodes: Floats, colour: str) -> None:
-        """Labels the last node that is in sight."""
-        low, high = self.box.ranges[2]
-        visible = np.flatnonzero((nodes[2] > low) & (nodes[2] < high))
-        if len(visible):
-            first_row = visible[nodes[1, visible] == nodes[1, visible].min()]
-            self.label(text, nodes[:, first_row[-1]], colour)
+    def name_surface(self, text: str, nodes: Floats, colour: str, on: Grid | None = None) -> None:
+        """The browser puts the name by the node that is most out of the way."""
+        self.label(text, nodes[:, (on or self.grid).landmarks], colour)
 
 
 def _axis(variable: Variable, ends: Range, transformed: bool = False) -> Axis:

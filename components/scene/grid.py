@@ -30,10 +30,10 @@ class Grid:
     wires: Rows
 
     @cached_property
-    def ends(self) -> Rows:
-        """Of a single curve: nodes near each end, where a label can go."""
-        last = self.places.shape[1] - 1
-        return np.array([0, last // 6, last - last // 6, last])
+    def landmarks(self) -> Rows:
+        """A few nodes on the border, where a label can go."""
+        on_border = np.unique(self.border if self.wires.size else np.arange(self.places.shape[1]))
+        return on_border[np.unique(np.linspace(0, len(on_border) - 1, 7).round().astype(int))]
 
     def lifted(self, heights: Floats) -> Floats:
         return np.concatenate([self.places, heights[None]])

@@ -10,7 +10,7 @@ from regression.table import Floats
 
 
 class Pool:
-    """Each distinct array once. Shadows repeat the points' coordinates, and frames repeat frames."""
+    """Each distinct array once: shadows repeat the points, and frames repeat each other."""
 
     def __init__(self) -> None:
         self._index: dict[bytes, int] = {}

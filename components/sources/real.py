@@ -78,6 +78,11 @@ SOURCES = (
         title="Palmer penguins",
         question="Does one plane serve three species?",
         credit="Palmer Station LTER; Gorman, Williams and Fraser, 2014 (palmerpenguins).",
-        opening={"y": "mass", "x": ("flipper", "bill_depth", "species")},
+        opening={
+            "y": "mass",
+            "x": ("flipper", "bill_depth", "species"),
+            "shadows": False,
+            "simple": False,
+        },
     ),
 )

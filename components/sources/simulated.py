@@ -26,13 +26,13 @@ SANDBOX_SETTINGS = (
     Number("b0", "True intercept", 0, -3, 3, 0.02),
     Number("b1", "True slope of x₁", 1, -3, 3, 0.02),
     Number("b2", "True slope of x₂", 0.5, -3, 3, 0.02),
-    Number("rho", "Correlation of x₁, x₂", 0, -1, 1, 0.01),
+    Number("rho", "Correlation", 0, -1, 1, 0.01),
     Number("curvature", "Curvature, x₁²", 0, -1.5, 1.5, 0.01),
     Number("interaction", "Interaction, x₁·x₂", 0, -1.5, 1.5, 0.01),
     ERRORS,
 )
-RUNS_MODEL = {"y": "taps", "x": ("hand", "finger")}
-TIME_MODEL = {"y": "rate", "x": ("time", "hand", "finger")}
+RUNS_MODEL = {"y": "taps", "x": ("hand", "finger"), "simple": False, "shadows": False}
+TIME_MODEL = {"y": "rate", "x": ("time", "hand", "finger"), "simple": False, "shadows": False}
 
 TEXTBOOK_IN_R = """\
 x1 <- rnorm(n); x2 <- rnorm(n); x3 <- x1 + rnorm(n, sd = 0.05); eps <- noise * rnorm(n)

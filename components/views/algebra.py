@@ -119,7 +119,7 @@ def _hat(stage: Stage) -> Markup:
 VIEW = View(
     "algebra",
     "Algebra",
-    "What does β̂ = (XᵀX)⁻¹XᵀY do?",
+    Markup("What does β̂ = (X<sup>T</sup>X)<sup>−1</sup>X<sup>T</sup>Y do?"),
     draw,
     (SHOW, RIDGE),
     controls,

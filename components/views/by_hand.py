@@ -106,7 +106,7 @@ def _draw_squares(figure: Figure) -> None:
     inwards = np.where(top[0] > figure.box.centre[0], -1, 1)
     side[0] = inwards * np.abs(top[2] - foot[2]) * figure.box.half[0] / figure.box.half[2]
     corners = np.stack([top, foot, foot + side, top, foot + side, top + side], axis=2)
-    figure.triangles("squares", corners.reshape(3, -1), "points", 0.14)
+    figure.triangles("squares", corners.reshape(3, -1), "points", 0.07)
     figure.square = True
 
 

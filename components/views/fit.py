@@ -12,6 +12,7 @@ from components.scene.layers.shadows import others_than
 from components.stage import Stage
 from components.views import prediction
 from components.views.view import Picture, View, column_name
+from regression.design import Variable
 from regression.distances import Plane
 
 MAX_SENTENCES = 6
@@ -56,24 +57,39 @@ def _readings(stage: Stage) -> Markup:
 
 def _reading(stage: Stage, column: int) -> Markup:
     factor = stage.design.terms[column][0]
-    variable, response = factor.variable, variable_name(stage.response, 32)
-    slope, unit = stage.fit.estimates[column], unit_of(stage.response)
+    variable, response = factor.variable, stage.response
+    slope = stage.fit.estimates[column]
     amount = tinted(number(abs(slope), stage.fit.std_errors[column]))
-    change = f"{' ' * bool(unit)}{unit} {'lower' if slope < 0 else 'higher'}"
+    move = "fall" if slope < 0 else "rise"
     held = f", holding {others_than(stage, variable)} fixed" * (len(stage.design.predictors) > 1)
     if any(column in parts for parts in stage.fit.solution.aliases.values()):
         held = ", as the predictors tied to it move too"
-    if factor.level is None:
-        step = f"1 ({unit_of(variable)})" if unit_of(variable) else "1"
-        start = f"Where {variable_name(variable, 32)} is {step} higher, {response} averages "
-        return say(start, amount, f"{change}{held}.")
-    level, reference = (
-        shorten(variable.column.levels[i], 32) for i in (factor.level, variable.levels[0])
-    )
-    if len(stage.design.columns_of(variable.name)) == len(variable.levels):
-        return say(f"For {level}, the surface starts at ", tinted(number(slope)), ".")
-    start = f"Where {shorten(variable.name, 32)} is {level}, {response} averages "
-    return say(start, amount, f"{change} than for {reference}{held}.")
+    if variable.transform == response.transform == "log":
+        names = [shorten(pretty(v.name), 32) for v in (variable, response)]
+        start = f"1% more {names[0]} goes with a {move} of about "
+        return say(start, amount, f"% in {names[1]}{held}.")
+    start = f"One more unit of {_with_unit(variable)}"
+    if factor.level is not None:
+        level = shorten(variable.column.levels[factor.level], 32)
+        if not stage.fit.intercept and stage.design.columns_of(variable.name)[0] == _first_group(
+            stage
+        ):
+            return say(f"The intercept for {level} is ", tinted(number(slope)), ".")
+        reference = shorten(variable.column.levels[variable.levels[0]], 32)
+        start = (
+            f"{level[:1].upper()}{level[1:]} rather than {reference} ({shorten(variable.name, 24)})"
+        )
+    return say(f"{start} goes with a {move} of ", amount, f" in {_with_unit(response)}{held}.")
+
+
+def _first_group(stage: Stage) -> int:
+    """Without an intercept, this column's predictor has a coefficient for every level."""
+    return next(i for i, term in enumerate(stage.design.terms) if term[0].level is not None)
+
+
+def _with_unit(variable: Variable) -> str:
+    name, unit = variable_name(variable, 32), unit_of(variable)
+    return f"{name} ({unit})" if unit else name
 
 
 def _coefficients(stage: Stage) -> Markup:

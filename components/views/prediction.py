@@ -66,8 +66,8 @@ def _draw_bands(figure: Figure) -> None:
     for i, nodes in enumerate(bands[2:]):
         figure.outline(f"prediction-{i}", nodes, "muted", 1.4, sheet, dash=True)
         figure.triangles(f"prediction-fill-{i}", nodes[:, sheet.triangles], "muted", 0.05)
-    figure.name_surface("95% for the mean", bands[1], "plane")
-    figure.name_surface("95% for a new row", bands[3], "muted")
+    figure.name_surface("95% for the mean", bands[0], "plane", sheet)
+    figure.name_surface("95% for a new row", bands[2], "muted", sheet)
 
 
 def _text(stage: Stage, result: Prediction) -> Markup:

@@ -86,7 +86,7 @@ def _draw_fan(figure: Figure, draws: Draws) -> None:
     figure.outlines("newest", heights[:, -1:], "ink", 1.8)
     if figure.stage.design.additive:
         corners = figure.gather(heights[:, -6:], figure.grid.triangles)
-        figure.triangles("fan-fill", corners, "plane", 0.04)
+        figure.triangles("fan-fill", corners, "plane", 0.03)
     figure.captions.append(f"The last {count(len(recent), 'sample')}; the newest is the darkest.")
 
 

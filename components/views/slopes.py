@@ -69,7 +69,9 @@ def _draw_slice(figure: Figure, axis: int, at: float) -> None:
     simple[2] = simple_fit(stage, variable, line.values[0])
     figure.outline("slice", nodes, "plane", 5, line)
     figure.outline("slice-simple", simple, "simple", 3, line, dash=True)
-    figure.label(f"holding {others_than(stage, variable)} fixed", nodes[:, line.ends[2:]], "plane")
+    figure.label(
+        f"holding {others_than(stage, variable)} fixed", nodes[:, line.landmarks[:3]], "plane"
+    )
 
 
 def _side_by_side(stage: Stage) -> Markup:
@@ -109,14 +111,19 @@ def _identity(stage: Stage, column: int, split: SlopeSplit) -> Markup:
         parts.append(part(bracketed(follows), f"{rest} on {name}"))
     else:
         parts.append(part(bracketed(carried), f"Σ their slope × their slope on {name}"))
-    sentence = f"Alone, {name} also gets the credit for {rest} moving with it: {number(carried)}."
+    sentence = f"Alone, {name} picks up {number(carried)} from {rest} moving along with it."
     return tag("div", *parts, class_="identity") + say(sentence)
 
 
 def _added(stage: Stage, column: int, split: SlopeSplit) -> Markup:
     name, response = column_name(stage, column), variable_name(stage.response, 24)
     x, y = split.x_left[stage.drawn], split.y_left[stage.drawn]
-    chart = Chart(f"{name}, less what the rest explain", f"{response}, likewise", span(x), span(y))
+    chart = Chart(
+        f"{name}, less what the rest explain",
+        f"{response}, less what the rest explain",
+        span(x),
+        span(y),
+    )
     chart.line(0, split.partial, "plane thick")
     plot_rows(chart, stage, x, y)
     inflation = stage.remember("inflation", lambda: variance_inflation(stage.fit))[column - 1]

@@ -13,8 +13,9 @@ from regression.algebra import vector_picture
 from regression.table import Floats
 
 BOX = Box(((-1.0, 1.0),) * 3, to_scale=True)
-ORIGIN = np.array([0, 0, -0.55])
-LENGTH = 1.45
+FLOOR = -0.7
+# Across the view from the camera's home position.
+HEADING = np.radians(22)
 
 
 def draw(stage: Stage) -> Picture:
@@ -23,24 +24,24 @@ def draw(stage: Stage) -> Picture:
         ("vectors", *columns), lambda: vector_picture(stage.fit, columns)
     )
     # Turn the floor so that ŷ points the same way in every frame.
-    angle = np.radians(-15) - np.arctan2(y[1], y[0])
+    angle = HEADING - np.arctan2(y[1], y[0])
     turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
-    y = np.append(turn @ y[:2], y[2]) * LENGTH / (np.hypot.reduce(y) or 1)
+    y = np.append(turn @ y[:2], y[2]) * 1.65 / (max(np.hypot(*y[:2]), y[2]) or 1)
     fitted = y * [1, 1, 0]
-    origin = ORIGIN - [0.5, -0.1, 0]
+    origin = np.array([-0.7, -0.25, FLOOR])
 
     canvas = Canvas(BOX, [None, None, None])
-    floor = np.array([[-1, 1, 1, -1, 1, -1], [-1, -1, 1, -1, 1, 1], [ORIGIN[2]] * 6])
+    floor = np.array([[-1, 1, 1, -1, 1, -1], [-1, -1, 1, -1, 1, 1], [FLOOR] * 6])
     canvas.triangles("span", floor, "plane", 0.13)
     for column, vector in zip(columns, predictors, strict=False):
         if length := np.hypot.reduce(vector):
-            tip = np.append(turn @ vector / length, 0) * 0.8
+            tip = np.append(turn @ vector / length, 0) * 0.7
             _arrow(canvas, f"x-{column}", origin, tip, "muted", column_name(stage, column))
     _arrow(canvas, "y", origin, y, "ink", "y")
     _arrow(canvas, "fitted", origin, fitted, "plane", "ŷ")
     _arrow(canvas, "residual", origin + fitted, y - fitted, "points", "")
     canvas.label("residual", origin + (y + fitted) / 2, "points")
-    canvas.label("span of the predictors", [0.2, -1, ORIGIN[2]], "plane")
+    canvas.label("span of the predictors", [1, -1, FLOOR], "plane")
     if stage.fit.ssr and stage.fit.rss:
         back, up = -0.09 * fitted / np.hypot.reduce(fitted), np.array([0, 0, 0.09])
         corner = np.transpose(origin + fitted + np.array([back, back + up, up]))
@@ -57,7 +58,7 @@ def _arrow(canvas: Canvas, name: str, start: Floats, run: Floats, colour: str, t
     starts = np.transpose([start, tip - along + side, tip - along - side])
     canvas.lines(name, starts, np.transpose([tip] * 3), colour, 2 if colour == "muted" else 3.5)
     if text:
-        canvas.label(text, tip + along, colour)
+        canvas.label(text, tip + along + [0, 0, 0.26 * (colour == "ink")], colour)
 
 
 def _text(stage: Stage) -> Markup:

@@ -5,7 +5,7 @@ const DEPTH = 3;
 const RADIANS = Math.PI / 180;
 const GLIDE_MS = 450;
 const SPIN_DEGREES_PER_SECOND = 9;
-const HOME = { azimuth: -116, elevation: 16, zoom: 1, flat: false };
+const HOME = { azimuth: -62, elevation: 19, zoom: 1, flat: false };
 const FRONT = { azimuth: -90, elevation: 0, zoom: 1.3, flat: true };
 const POSITIONS = {
   "3d": HOME,
@@ -123,7 +123,8 @@ export function lensOf(pose, { flat: line, square }, width, height, em) {
     if (square) unitX = unitY = Math.min(unitX, unitY);
     [centreX, centreY] = [width / 2 + 1.5 * em, height / 2 - 0.5 * em];
   } else {
-    unitX = unitY = zoom * Math.max(20, Math.min((width - 5 * em) / 2.95, (height - 3.4 * em) / 2.92));
+    unitX = unitY = zoom *
+      Math.max(20, Math.min((width - 5 * em) / 2.95, (height - 3.4 * em) / 2.92));
   }
 
   const [sx, sy] = [2 * unitX / width, 2 * unitY / height];

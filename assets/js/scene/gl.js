@@ -36,12 +36,12 @@ export class Renderer {
     this.#lens = lens;
     const data = traces.map(({ style, points }) => ({ ...structuredClone(style), ...points() }));
     for (const trace of data) if (trace.type === "mesh3d") Object.assign(trace, faces(trace.x));
+    const first = this.#scene === null;
+    if (first) this.#scene = await this.#start();
+    const { glplot } = this.#scene;
     await Plotly.react(this.#holder, data, this.#layout(), CONFIG);
-    const scene = this.#holder._fullLayout.scene._scene;
-    if (!scene.glplot) throw new NoWebGL();
-    this.#streamline(scene.glplot);
-    if (scene !== this.#scene) await this.#takeOver(scene);
-    this.#scene = scene;
+    for (const object of glplot.objects) object.perMarker = null;
+    if (first) await endRenderLoop(glplot);
     this.#structure = structureOf(traces);
     this.#versions = new Map(traces.map(({ style, version }) => [style.uid, version]));
   }
@@ -53,7 +53,8 @@ export class Renderer {
       const trace = this.#scene.traces[style.uid];
       const data = Object.assign(trace.data, points());
       if (style.mode === "markers") this.#moveDots(trace, data);
-      else trace.update(style.type === "mesh3d" ? Object.assign(data, faces(data.x)) : data);
+      else if (style.mode === "lines") this.#moveLine(trace, data);
+      else trace.update(Object.assign(data, faces(data.x)));
     }
   }
 
@@ -64,6 +65,9 @@ export class Renderer {
     camera._ortho = lens.flat;
     camera.lookAt(lens.eye, [0, 0, 0], lens.up);
     glplot.pixelRatio = pixelRatio;
+    // Plotly measures its box before each paint, which makes the browser lay the page out twice.
+    const [width, height] = [lens.width, lens.height].map((side) => Math.ceil(side * pixelRatio));
+    glplot.autoResize = glplot.canvas.width !== width || glplot.canvas.height !== height;
     glplot.redraw();
   }
 
@@ -89,9 +93,11 @@ export class Renderer {
     };
   }
 
-  /** From here on the lens decides the view, and nothing runs until `paint` is called. */
-  async #takeOver(scene) {
-    const { camera, glplot } = scene;
+  /** An empty scene in which the lens decides the view. */
+  async #start() {
+    await Plotly.newPlot(this.#holder, [{ type: "scatter3d" }], this.#layout(), CONFIG);
+    const scene = this.#holder._fullLayout.scene._scene, { camera, glplot } = scene;
+    if (!glplot) throw new NoWebGL();
     scene.container.removeAttribute("id"); // Plotly names it "scene", as the page names its own.
     camera.tick = () => {
       camera.view.recalcMatrix(camera.view.lastT());
@@ -109,23 +115,22 @@ export class Renderer {
         this.#onLoss();
       }, 300);
     };
-    // Plotly's render loop ends when it finds itself stopped. Its callback is queued before ours.
-    glplot._stopped = true;
-    await new Promise(requestAnimationFrame);
-    glplot._stopped = false;
+    const add = glplot.add;
+    glplot.add = (object) => {
+      // Plotly finds the point under the mouse by reading pixels back, which stalls every frame.
+      object.pickSlots = 0;
+      if (object.isTransparent()) blendInPlace(object);
+      add(object);
+    };
+    return scene;
   }
 
-  #streamline(glplot) {
-    for (const object of glplot.objects) {
-      // Plotly finds the point under the mouse by reading pixels back, which stalls every frame.
-      Object.getPrototypeOf(object).pickSlots = 0;
-      object.perMarker = null;
-      if (object.isTransparent()) blendInPlace(object);
-    }
-    // Adding and removing an object makes Plotly drop the pick buffers that it no longer needs.
-    const nothing = {};
-    glplot.add(nothing);
-    glplot.remove(nothing);
+  /** Skips Plotly's conversions, and the dash texture that it would make anew. */
+  #moveLine({ linePlot }, { x, y, z, line }) {
+    const [sx, sy, sz] = this.#scene.dataScale;
+    const position = Array.from(x, (_, i) => [x[i] * sx, y[i] * sy, z[i] * sz]);
+    const color = [...line.color.match(/\d+/g).map((channel) => channel / 255), 1];
+    linePlot.update({ position, color, lineWidth: line.width, opacity: 1 });
   }
 
   /** Every vertex of a marker holds the marker's position, and only that buffer has to change. */
@@ -166,6 +171,13 @@ function blendInPlace(mesh) {
     gl.depthMask(true);
     gl.disable(gl.BLEND);
   };
+}
+
+/** Plotly's render loop ends when it finds itself stopped. Its callback is queued before ours. */
+async function endRenderLoop(glplot) {
+  glplot._stopped = true;
+  await new Promise(requestAnimationFrame);
+  glplot._stopped = false;
 }
 
 function structureOf(traces) {

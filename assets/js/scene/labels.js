@@ -1,13 +1,14 @@
 // Tick labels, axis titles and names, as real text over the canvas.
 
-const LETTER = 0.56;
+// A generous width for one letter of each kind of label, in ems.
+const LETTER = { tick: 0.56, name: 0.64, title: 0.68 };
 
 /** Each label is centred on x, y. */
 export function labelsOf(scene, lens) {
   const ticks = scene.axes.flatMap((axis, i) => axis ? axisLabels(axis, i, scene.flat, lens) : []);
   const placed = [];
   for (const label of [...ticks, ...scene.labels.flatMap((label) => markLabel(label, lens))]) {
-    const [halfWidth, halfHeight] = halfSize(label.text, lens.em);
+    const [halfWidth, halfHeight] = halfSize(label, lens.em);
     if (label.kind !== "tick") {
       label.x = Math.max(halfWidth, Math.min(label.x, lens.width - halfWidth));
       label.y = Math.max(halfHeight, Math.min(label.y, lens.height - halfHeight));
@@ -33,12 +34,12 @@ export function showLabels(holder, labels) {
   });
 }
 
-function halfSize(text, em) {
-  return [LETTER * em * text.length / 2, 0.6 * em];
+function halfSize({ text, kind }, em) {
+  return [LETTER[kind] * em * text.length / 2, 0.6 * em];
 }
 
 function overlap(a, b, em) {
-  const [[aw, ah], [bw, bh]] = [halfSize(a.text, em), halfSize(b.text, em)];
+  const [[aw, ah], [bw, bh]] = [halfSize(a, em), halfSize(b, em)];
   return Math.abs(a.x - b.x) < aw + bw + 0.2 * em && Math.abs(a.y - b.y) < 0.9 * (ah + bh);
 }
 
@@ -51,8 +52,14 @@ function markLabel({ text, places, colour, wall }, lens) {
     .sort((a, b) => aside(b) - aside(a));
   // It leans towards the middle, so that it stays inside the box.
   const lean = Math.max(-1, Math.min(1, (lens.width / 2 - x) / (6 * lens.em)));
-  const [halfWidth] = halfSize(text, lens.em);
-  return [{ text, colour, kind: "name", x: x + lean * (halfWidth + 0.2 * lens.em), y: y + lens.em }];
+  const [halfWidth] = halfSize({ text, kind: "name" }, lens.em);
+  return [{
+    text,
+    colour,
+    kind: "name",
+    x: x + lean * (halfWidth + 0.2 * lens.em),
+    y: y + lens.em,
+  }];
 }
 
 /** Of the four edges along an axis, the one on the outline at the bottom or at the left. */
@@ -81,12 +88,12 @@ function axisLabels({ title, ticks }, axis, flat, lens) {
   const [xc, yc] = lens.project([0, 0, 0]);
   const side = Math.sign((y0 - y1) * (xm - xc) + (x1 - x0) * (ym - yc)) || 1;
   const [outX, outY] = [side * (y0 - y1) / length, side * (x1 - x0) / length];
-  const reach = (text) => {
-    const [halfWidth, halfHeight] = halfSize(text, em);
+  const reach = (text, kind) => {
+    const [halfWidth, halfHeight] = halfSize({ text, kind }, em);
     return Math.abs(outX) * halfWidth + Math.abs(outY) * halfHeight;
   };
   const outside = (text, [x, y], gap, kind) => {
-    const distance = gap + reach(text);
+    const distance = gap + reach(text, kind);
     return { text, kind, x: x + outX * distance, y: y + outY * distance };
   };
   const labels = ticks.map(([stop, text]) => outside(text, at(stop), 0.4 * em, "tick"));
@@ -96,6 +103,6 @@ function axisLabels({ title, ticks }, axis, flat, lens) {
     const [x, y] = y0 < y1 ? [x0, y0] : [x1, y1];
     return [{ text: title, kind: "title", x, y: y - 1.4 * em }, ...labels];
   }
-  const widest = Math.max(0, ...ticks.map(([, text]) => reach(text)));
+  const widest = Math.max(0, ...ticks.map(([, text]) => reach(text, "tick")));
   return [outside(title, [xm, ym], 0.7 * em + 2 * widest, "title"), ...labels];
 }

@@ -2,7 +2,9 @@
 
 import { Scene } from "./scene.js";
 
-const { scene: content, arrays, camera } = JSON.parse(document.getElementById("answer").textContent);
+const { scene: content, arrays, camera } = JSON.parse(
+  document.getElementById("answer").textContent,
+);
 const scene = new Scene(document.getElementById("scene"), Promise.resolve());
 scene.addEventListener("fault", ({ detail }) => document.getElementById("notes").append(detail));
 scene.show(content, arrays);

@@ -12,6 +12,8 @@ import { tracesOf } from "./traces.js";
 const NO_WEBGL = "The picture needs WebGL, which this browser has switched off or lacks. " +
   "The numbers still work.";
 
+const rgb = (hex) => `rgb(${hex.match(/\w\w/g).map((channel) => parseInt(channel, 16))})`;
+
 export class Scene extends EventTarget {
   camera = new Camera(() => this.#cameraMoved());
   // Given a slider's key and its axis, returns what moves it by a distance in the cube.
@@ -68,7 +70,7 @@ export class Scene extends EventTarget {
     this.#look = {
       scale: Math.round(10 * Number(read("weight")) * (this.#size[2] / 14) ** 0.8) / 10,
       veil: Number(read("veil")),
-      colour: (name) => colours.get(name) ?? colours.set(name, read(name)).get(name),
+      colour: (name) => colours.get(name) ?? colours.set(name, rgb(read(name))).get(name),
     };
     this.#draw();
   }

@@ -17,7 +17,10 @@ export function decode(text, Type = Float32Array) {
  */
 export function tracesOf(scene, arrays, walls, look) {
   const marks = scene.marks.toSorted((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind));
-  return [...gridTraces(scene, walls, look), ...marks.map((m) => markTrace(m, arrays, walls, look))];
+  return [
+    ...gridTraces(scene, walls, look),
+    ...marks.map((m) => markTrace(m, arrays, walls, look)),
+  ];
 }
 
 function markTrace(mark, arrays, walls, look) {

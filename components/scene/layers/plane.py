@@ -79,10 +79,10 @@ def _draw_rivals(figure: Figure) -> None:
     swing = figure.heights(stage.remember("null", lambda: null_direction(stage.fit)))
     largest = np.abs(swing).max()
     if 0 < largest < np.inf:
-        swings = np.outer(swing / largest * figure.box.half[2], [-0.7, -0.35, 0.35, 0.7])
+        swings = np.outer(swing / largest * figure.box.half[2], [-0.8, 0.8])
         heights = figure.heights(stage.fit.solution.coefficients)[:, None] + swings
-        figure.outlines("rivals", heights, "plane-faint", 1.4, dash=True)
-        figure.captions.append("The dashed planes fit exactly as well.")
+        figure.outlines("rivals", heights, "plane", 0.8)
+        figure.captions.append("The outlined planes fit exactly as well.")
 
 
 PLANE = Layer(Flag("plane", "Plane", True), draw)

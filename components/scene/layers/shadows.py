@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from components.display.names import listing, pretty, shorten
+from components.display.names import pretty, shorten
 from components.scenario.kinds import Flag
 from components.scene.figure import Figure
 from components.scene.grid import grid, ruler
@@ -46,7 +46,7 @@ def _means(variable: Variable, y: Floats) -> Floats:
 
 def others_than(stage: Stage, variable: Variable) -> str:
     names = [shorten(pretty(name), 20) for name in stage.design.predictors if name != variable.name]
-    return listing(names) if len(names) <= 2 else "the others"
+    return names[0] if len(names) == 1 else "the rest"
 
 
 def draw_lines(figure: Figure) -> None:
@@ -59,7 +59,7 @@ def draw_lines(figure: Figure) -> None:
         nodes[2] = simple_fit(stage, variable, line.values[0])
         figure.outline(f"simple-{axis}", nodes, "simple", 3, line, wall=1 - axis)
         figure.label(
-            f"ignoring {others_than(stage, variable)}", nodes[:, line.ends], "simple", 1 - axis
+            f"ignoring {others_than(stage, variable)}", nodes[:, line.landmarks], "simple", 1 - axis
         )
 
 

@@ -21,7 +21,7 @@ def draw(figure: Figure) -> None:
         return
     nodes = sheet.lifted(np.broadcast_to(heights, sheet.places.shape[1]))
     figure.surface("truth", nodes, "truth", 0.12, sheet)
-    figure.name_surface("true mean", nodes, "truth")
+    figure.name_surface("true mean", nodes, "truth", sheet)
 
 
 TRUTH = Layer(
