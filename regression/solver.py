@@ -42,16 +42,16 @@ def solve(x: Floats, y: Floats, names: Sequence[str]) -> Solution:
     factor = triangle(x, y)
     *norms, y_norm = _norms(factor, names)
     aliases: dict[int, list[int]] = {}
-    root = _inverse(factor[:p, :p])
+    root: Floats = _inverse(factor[:p, :p])
     spreads = _row_lengths(root)
     if not sum(map(mul, spreads, norms)) < DEPENDENT:
-        kept, aliases = _independent_columns(factor[:, :p] / [norm or 1 for norm in norms])
+        kept, aliases = _independent_columns(factor[:, :p] / np.where(norms, norms, 1))
         factor = r_factor(factor[:, [*kept, p]])
         root = np.zeros((p, len(kept)))
         root[kept] = np.linalg.inv(factor[:-1, :-1])
         spreads = _row_lengths(root)
     effects = factor[:-1, -1]
-    beta = root @ effects
+    beta: Floats = root @ effects
 
     # First-order bounds on rounding, for a backward-stable QR. A coefficient
     # is off by at most `error` times its spread.

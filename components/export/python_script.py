@@ -72,5 +72,8 @@ def _fit(plan: Plan) -> list[str]:
     lines.append("print(fit.summary())")
     if plan.predicts:
         values = ", ".join(f'"{name}": [{value}]' for name, value in plan.new_values(repr))
-        lines.append(f"print(fit.get_prediction(pd.DataFrame({{{values}}})).summary_frame())")
+        lines += [
+            f"new = pd.DataFrame({{{values}}})",
+            "print(fit.get_prediction(new).summary_frame())",
+        ]
     return lines

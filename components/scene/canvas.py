@@ -36,7 +36,7 @@ class Canvas:
 
     def dots(self, name: str, points: Floats, colour: str, size: float, **more: Any) -> None:
         """`more` may hold a symbol, a wall, and `hover`: arrays by caption."""
-        self._add(name, "dots", self.box.to_cube(points), colour, size, **more)
+        self._add(name, "dots", self.box.to_cube(points).clip(-2, 2), colour, size, **more)
 
     def lines(
         self, name: str, starts: Floats, ends: Floats, colour: str, width: float, **more: Any

@@ -24,7 +24,7 @@ class Cloud:
         self.held = {variable.name: stage.value_at(variable) for variable in stage.held}
         self.groups = stage.group.values[drawn] if stage.group else None
 
-        self.observed = np.zeros((3, len(stage.drawn_rows)))
+        self.observed: Floats = np.zeros((3, len(stage.drawn_rows)))
         for row, variable in zip(self.observed, stage.axes, strict=False):
             row[:] = variable.values[drawn]
         self.observed[2] = y = fit.y[drawn]
@@ -39,7 +39,7 @@ class Cloud:
         self.points, self.feet = self.observed, self.observed.copy()
         self.feet[2] = self.fitted
         if self.held:
-            self.feet[2] = self.rows_at(self.observed, self.groups) @ self.coefficients
+            self.feet[2] = self.heights_at(self.observed, self.coefficients, self.groups)
             self.points = self.feet + np.outer([0, 0, 1], self.residuals)
 
     def values_at(self, places: Floats, group: Any = None) -> dict[str, Any]:
@@ -52,6 +52,13 @@ class Cloud:
 
     def rows_at(self, places: Floats, group: Any = None, design: Design | None = None) -> Floats:
         return (design or self.stage.design).matrix(self.values_at(places, group))
+
+    def heights_at(
+        self, places: Floats, coefficients: Floats, group: Any = None, design: Design | None = None
+    ) -> Floats:
+        """Several columns of coefficients give several columns of heights."""
+        with np.errstate(all="ignore"):
+            return self.rows_at(places, group, design) @ coefficients
 
     @cached_property
     def slice_of_plane(self) -> tuple[Floats, float]:

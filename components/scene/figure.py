@@ -36,9 +36,8 @@ class Figure(Canvas):
     def heights(
         self, coefficients: Floats, group: Any = None, design: Design | None = None
     ) -> Floats:
-        """At each node of the grid. Several columns of coefficients give several columns."""
-        with np.errstate(all="ignore"):
-            return self.cloud.rows_at(self.grid.values, group, design) @ coefficients
+        """At each node of the grid."""
+        return self.cloud.heights_at(self.grid.values, coefficients, group, design)
 
     def surface(
         self, name: str, nodes: Floats, colour: str, opacity: float, on: Grid | None = None

@@ -62,8 +62,7 @@ def _draw_slice(figure: Figure, axis: int, at: float) -> None:
     line = grid(ruler(variable, figure.box.ranges[axis], not stage.design.additive), None)
     nodes = np.full((3, line.places.shape[1]), float(at))
     nodes[axis] = line.values[0]
-    with np.errstate(all="ignore"):
-        nodes[2] = figure.cloud.rows_at(nodes) @ stage.fit.solution.coefficients
+    nodes[2] = figure.cloud.heights_at(nodes, stage.fit.solution.coefficients)
     nodes[axis] = line.places[0]
     simple = nodes.copy()
     simple[2] = simple_fit(stage, variable, line.values[0])

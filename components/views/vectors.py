@@ -19,7 +19,7 @@ HEADING = np.radians(22)
 
 
 def draw(stage: Stage) -> Picture:
-    columns = slope_columns(stage)[:2] or [stage.fit.intercept]
+    columns = slope_columns(stage)[:2] or [int(stage.fit.intercept)]
     y, predictors = stage.remember(
         ("vectors", *columns), lambda: vector_picture(stage.fit, columns)
     )

@@ -1,0 +1,76 @@
+"""Random scenarios that cross every feature."""
+
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from components.frames import answer
+from components.frames.frame import make_frame
+from components.frames.registry import SETTINGS
+from components.scenario.scenario import read_link
+from components.scene.figure import Figure
+from tests.frames.scenarios import find, random_link
+from tests.links import Shown
+
+LINKS = st.integers(0, 2**32).map(random_link)
+
+
+@settings(max_examples=800)
+@given(LINKS)
+def test_any_scenario_gives_a_sound_frame_or_a_message(link):
+    shown = Shown(content=answer.screen(link, ["b1", "vif1", "correlation", "cook"], find))
+    assert shown.frame["scene"] or shown.text["remarks"]
+    assert "<b>a</b>" not in str([shown.frame["html"], shown.content["controls"]])
+    assert not re.search(r"\b(nan|inf)\b", str({**shown.content, "arrays": []}))
+    assert not re.search(r"\bNone\b", str([shown.text, shown.frame["facts"]]))
+    for name, mark in shown.marks.items():
+        assert np.isfinite(shown.cube(name)).all()
+        if name.startswith("points"):
+            assert np.abs(shown.cube(name)).max() <= 1.0001, mark
+
+    again = Shown(content=answer.screen(shown.content["link"], find=find))
+    assert again.content["link"] == shown.content["link"]
+    assert again.content["arrays"] == shown.content["arrays"]
+    assert (again.text["panel"], again.text["equation"]) == (
+        shown.text["panel"],
+        shown.text["equation"],
+    )
+
+
+@settings(max_examples=800)
+@given(LINKS)
+def test_segments_end_on_the_drawn_surface_with_their_residual_s_length(link):
+    link = re.sub(r"&(plane|residuals|hand\.1|at\.[^=]*)=[^&]*", "", link)
+    frame = make_frame(read_link(link, SETTINGS)[0], find)
+    if frame.picture is None or not isinstance(frame.picture.scene, Figure):
+        assert frame.problems or "show=vectors" in link
+        return
+    figure = frame.picture.scene
+    cloud, size = figure.cloud, np.hypot.reduce(figure.box.half.ravel())
+    lengths = np.hypot.reduce(cloud.points - cloud.feet, axis=0)
+    if cloud.plane is None or cloud.slice_of_plane[0].any():
+        np.testing.assert_allclose(lengths, np.abs(cloud.residuals), atol=1e-9 * size)
+    groups = frame.stage.group.levels if frame.stage.group else [None]
+    for i, level in enumerate(groups):
+        name = "plane" if level is None else f"plane-{i}"
+        feet = figure.box.to_cube(
+            cloud.feet[:, slice(None) if level is None else cloud.groups == level]
+        )
+        for mark in figure.marks:
+            if mark["name"] == name and not any(v.categorical for v in frame.stage.axes):
+                assert_on_mesh(feet, mark["at"], frame.stage.design.additive)
+
+
+def assert_on_mesh(feet, corners, flat):
+    """A curved mesh is exact only at its corners, so a foot must lie among its cell's heights."""
+    if flat:
+        normal = np.linalg.svd((corners - corners[:, :1]).T).Vh[-1]
+        assert normal @ (feet - corners[:, :1]) == pytest.approx(0, abs=1e-6)
+        return
+    for foot in feet.T[:5]:
+        near = corners[2, (np.abs(corners[:2] - foot[:2, None]) < 0.17).all(axis=0)]
+        if len(near) > 6:
+            assert near.min() - np.ptp(near) - 1e-6 <= foot[2] <= near.max() + np.ptp(near) + 1e-6
