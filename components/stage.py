@@ -9,8 +9,8 @@ import numpy as np
 
 from components.caching import Cache, byte_cache
 from components.display.ticks import multiple, round_range, round_step
+from components.opening import Opened
 from components.scenario import settings as s
-from components.scenario.opening import Opened
 from components.scenario.scenario import ignored
 from regression.design import Variable
 from regression.distances import Plane, fit_plane
@@ -20,7 +20,7 @@ from regression.table import Rows, Table
 
 T = TypeVar("T")
 MAX_DRAWN = 1000
-MAX_GROUPS = 8
+MAX_GROUPS = 7
 EXTREMES = 10
 
 

@@ -44,7 +44,7 @@ function usable({ validity, step }) {
   return whole && !validity.rangeOverflow && !validity.rangeUnderflow;
 }
 
-function kept(link, keys) {
+export function kept(link, keys) {
   return Object.fromEntries(keys.filter((key) => link.has(key)).map((key) => [key, link.get(key)]));
 }
 

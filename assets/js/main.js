@@ -1,7 +1,7 @@
 // Wiring.
 
 import { mountClassroom } from "../classroom/lecturer.js";
-import { mountControls } from "./controls.js";
+import { kept, mountControls } from "./controls.js";
 import { appeared, byId, element, on, tell } from "./dom.js";
 import { Explorer } from "./explorer.js";
 import { mountKeys } from "./keys.js";
@@ -45,7 +45,7 @@ mountKeys(explorer, scene);
 const classroom = mountClassroom({
   panel: byId("class-panel"),
   card: byId("room-card"),
-  open,
+  open: (query) => open(`${query}&${new URLSearchParams(kept(explorer.link, ["view", "camera"]))}`),
   refresh: () => explorer.change({}),
 });
 

@@ -9,9 +9,9 @@ from typing import Any
 
 from components.cli.report import as_json, as_text
 from components.display import explain
+from components.opening import open_scenario
 from components.scenario import settings as s
 from components.scenario.kinds import Setting
-from components.scenario.opening import open_scenario
 from components.scenario.scenario import Scenario
 from components.sources import BUILT_IN
 from components.sources.source import Source, local_file

@@ -6,8 +6,8 @@ from typing import Any
 
 from markupsafe import Markup
 
+from components.browser_files import ASSETS, plotly_js
 from components.frames.answer import to_json
-from components.page.files import ASSETS, plotly_js
 
 PAGE = """<!doctype html>
 <html lang="en"><meta charset="utf-8">

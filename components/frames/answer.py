@@ -11,8 +11,8 @@ from components.frames.controls import controls_html
 from components.frames.facts import fact
 from components.frames.frame import Frame, make_frame
 from components.frames.registry import SETTINGS
+from components.opening import FindSource, built_in
 from components.scenario.kinds import Number, exact
-from components.scenario.opening import FindSource, built_in
 from components.scenario.scenario import find_setting, read_link, write_link
 from components.scenario.settings import AXES
 from components.scene.figure import Figure

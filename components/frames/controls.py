@@ -9,8 +9,8 @@ from components.display import widgets
 from components.display.markup import NOTHING, join, tag
 from components.display.names import pretty, shorten
 from components.frames.frame import Frame
+from components.opening import Opened, pairs
 from components.scenario import settings as s
-from components.scenario.opening import Opened, pairs
 from components.scene.figure import Figure
 from components.scene.layers import LAYERS
 from components.sources import BUILT_IN
@@ -28,6 +28,7 @@ def controls_html(frame: Frame, uploads: Mapping[str, str]) -> dict[str, str]:
     scenario, source = opened.scenario, opened.source
     scatter = frame.picture is not None and isinstance(frame.picture.scene, Figure)
     parts = [
+        _sheets(opened),
         _variables(opened),
         join(hold_control(stage, v, "Hold {} at") for v in stage.held) if stage else NOTHING,
         _simulation(opened),
@@ -66,6 +67,13 @@ def _source_menu(opened: Opened, uploads: Mapping[str, str]) -> Markup:
         if titles
     ]
     return tag("select", *options, name=s.DATA.key, aria_label=s.DATA.label)
+
+
+def _sheets(opened: Opened) -> Markup:
+    sheet = opened.source.sheet(opened.scenario) if opened.source.sheet else None
+    if sheet is None or len(sheet.sheet_names) < 2:
+        return NOTHING
+    return widgets.select(s.SHEET, sheet.name, {name: name for name in sheet.sheet_names})
 
 
 def _variables(opened: Opened) -> Markup:

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from components.display import explain, widgets
-from components.display.equation import equation
 from components.display.markup import NOTHING, join, say, tag
 from components.display.names import listing, pretty, variable_name
 from components.display.numbers import cell, number
+from components.opening import FindSource, Opened, built_in, open_scenario
 from components.scenario import settings as s
-from components.scenario.opening import FindSource, Opened, built_in, open_scenario
 from components.scenario.scenario import Scenario
 from components.scene import draw_scene
 from components.scene.figure import Figure
 from components.stage import Stage
 from components.views import VIEW, VIEWS
 from components.views.data import restore_button
+from components.views.equation import equation
 from components.views.rows import row_name
 from components.views.view import Picture, View
 from regression.errors import InputError

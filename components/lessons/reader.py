@@ -7,8 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from components.frames.facts import is_fact
 from components.frames.registry import SETTINGS
-from components.lessons import MAX_STEPS
 from components.scenario.scenario import read_link
+from components.scenario.settings import MAX_STEPS
 from regression.errors import InputError
 
 MAX_BYTES = 1_000_000

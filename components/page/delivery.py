@@ -9,8 +9,8 @@ import brotli
 import flask
 from flask import request
 
+from components.browser_files import plotly_js
 from components.caching import Cache, byte_cache
-from components.page.files import plotly_js
 
 PLOTLY_PATH = f"/vendor/plotly-{version('plotly')}.min.js"
 YEAR = 365 * 86_400

@@ -6,8 +6,8 @@ import flask
 from dash import Dash
 from markupsafe import Markup
 
+from components.browser_files import ASSETS, STYLESHEETS, modules
 from components.page.delivery import PLOTLY_PATH
-from components.page.files import ASSETS, STYLESHEETS, modules
 
 PAGE = """<!doctype html>
 <html lang="en">

@@ -10,9 +10,9 @@ from components.frames.frame import make_frame
 from components.frames.registry import SETTINGS
 from components.scenario.scenario import read_link
 from components.scenario.settings import DATA
-from components.sources.stored import find_source
 from components.spreadsheet import attachment, csv_download
 from components.stage import Stage
+from components.stored_sources import find_source
 from regression.errors import InputError
 
 routes = flask.Blueprint("exports", __name__)

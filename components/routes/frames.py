@@ -6,7 +6,7 @@ import flask
 from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 
 from components.frames import answer
-from components.sources.stored import find_source, own_uploads
+from components.stored_sources import find_source, own_uploads
 from regression.errors import InputError
 
 routes = flask.Blueprint("frames", __name__)

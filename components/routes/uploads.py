@@ -4,9 +4,9 @@ import flask
 from flask import request
 
 from components.scenario.scenario import Scenario
-from components.sources.stored import UPLOAD, find_source
 from components.storage import database, uploads
 from components.storage.owners import ensure_owner, owner, require_same_origin
+from components.stored_sources import UPLOAD, find_source
 from regression.errors import InputError
 from regression.reading.limits import MAX_BYTES, check_bytes
 

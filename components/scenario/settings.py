@@ -23,6 +23,11 @@ OF_TABLE = (
     *("type.", "keep", "omit", "select", "page", "against", "ridge"),
 )
 
+MAX_STEPS = 200
+
+LESSON = Text("lesson", "Lesson", "")
+STEP = Whole("step", "Step", 1, 1, MAX_STEPS)
+
 DATA = Text("data", "Data set", "textbook")
 SHEET = Text("sheet", "Sheet", "", clears=OF_TABLE)
 TYPE = Choice("type.", "Type", "", options={"": "As read", **READINGS}, clears=(*OF_MODEL, "at."))

@@ -4,7 +4,6 @@ import numpy as np
 from markupsafe import Markup
 
 from components.display import widgets
-from components.display.equation import equation
 from components.display.markup import detail, hint, join, say, table, tag, tinted
 from components.display.matrices import heat_map, named_matrix
 from components.display.numbers import number
@@ -12,6 +11,7 @@ from components.scenario.kinds import Choice, Number
 from components.scene import draw_scene
 from components.stage import Stage
 from components.views import vectors
+from components.views.equation import equation
 from components.views.view import Picture, View, column_name, needs_vertical
 from regression import algebra
 from regression.table import Floats
@@ -96,7 +96,7 @@ def _ridge(stage: Stage, ridge: Floats) -> Markup:
     return join(
         [
             say(f"{many}Ridge picks a plane by also keeping the slopes small."),
-            table(["Term", *["One fit", "Another"][: len(planes)], "Ridge"], rows),
+            table(["Term", *["One fit", "Another"][: len(planes)], "Ridge"], rows, "ridge"),
             hint("Predictors are standardised, the intercept is free, and there are no p-values."),
         ]
     )

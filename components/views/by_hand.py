@@ -7,7 +7,6 @@ from markupsafe import Markup
 
 from components.display import widgets
 from components.display.chart import Chart
-from components.display.equation import equation
 from components.display.markup import NOTHING, hint, join, say, tag, tinted
 from components.display.numbers import number, percent
 from components.display.ticks import multiple, round_range, round_step
@@ -16,13 +15,14 @@ from components.scene import draw_scene
 from components.scene.figure import Figure
 from components.scene.layers.shadows import SIMPLE_LINES
 from components.stage import Stage
+from components.views.equation import equation
 from components.views.view import Picture, View, column_name, needs_vertical, slope_columns
 from regression.bowl import Bowl
 from regression.resampling import ellipse
 from regression.table import Floats
 
 HAND = Number("hand.", "Your plane", 0, clears=("reveal",))
-REVEAL = Number("reveal", "Glide to the best plane", 0, 0, 1, 0.02)
+REVEAL = Number("reveal", "Best plane", 0, 0, 1, 0.02)
 SQUARES = Flag("squares", "Draw the squares", False)
 HIDES = (SIMPLE_LINES,)
 CLOSE = 0.01
@@ -46,7 +46,7 @@ def _sliders(stage: Stage) -> list[Number]:
     spread = bowl.response_spread or 1
     if stage.fit.intercept:
         low, high = round_range(bowl.best[0] - 1.7 * spread, bowl.best[0] + 1.1 * spread)
-        sliders.append(_slider("height", "Height at the centre", low, high, bowl.best[0] - spread))
+        sliders.append(_slider("height", "Height", low, high, bowl.best[0] - spread))
     for i, column in enumerate(bowl.columns):
         usual = spread / bowl.spreads[i]
         limit = round_range(0, max(1.2 * usual, 1.25 * abs(bowl.best[i - len(bowl.columns)])))[1]
@@ -143,7 +143,7 @@ def _map(stage: Stage, bowl: Bowl, sliders: list[Number], shown: Floats, colour:
         here = slopes[0], slopes[1]
     chart.dots(*here, f"{colour} large")
     chart.label(*here, "best" if colour == "plane" else "you", colour)
-    caption = hint("Each ring joins slopes with equal sums of squares.") * (len(sliders) == 2)
+    caption = hint("On each ring the sum is the same, at the best height.") * (len(sliders) == 2)
     return chart.html("The sum of squares at each slope") + caption
 
 

@@ -8,9 +8,9 @@ from components.display.explain import left_out
 from components.display.markup import NOTHING, hint, join, say, tag
 from components.display.names import listing
 from components.display.numbers import cell, count, plain
+from components.opening import Opened
 from components.scenario.kinds import Whole
-from components.scenario.opening import Opened
-from components.scenario.settings import KEEP_CODES, SELECT, SHEET, TYPE
+from components.scenario.settings import KEEP_CODES, SELECT, TYPE
 from components.scene import draw_scene
 from components.stage import Stage
 from components.views.view import Picture, View
@@ -35,7 +35,6 @@ def panel(opened: Opened, stage: Stage | None = None) -> Markup:
     codes = [restore_button(opened, column) for column in table.columns.values() if column.codes]
     return join(
         [
-            _sheets(opened),
             listed if notes else NOTHING,
             widgets.buttons(*codes) if codes else NOTHING,
             _page(opened, stage.regression.rows if stage else None),
@@ -49,13 +48,6 @@ def restore_button(opened: Opened, column: Column) -> Markup:
     verb = "Leave out" if column.name in kept else "Restore"
     changes = {KEEP_CODES.key: sorted(kept ^ {column.name}) or None, "axes": None}
     return widgets.button(f"{verb} {codes} in {column.name}", changes)
-
-
-def _sheets(opened: Opened) -> Markup:
-    sheet = opened.source.sheet(opened.scenario) if opened.source.sheet else None
-    if sheet is None or len(sheet.sheet_names) < 2:
-        return NOTHING
-    return widgets.select(SHEET, sheet.name, {name: name for name in sheet.sheet_names})
 
 
 def _page(opened: Opened, used: Rows | None) -> Markup:

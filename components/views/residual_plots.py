@@ -93,14 +93,19 @@ def influence(stage: Stage) -> Markup:
     if not fit.rss or fit.df_residual < 2:
         return say("Studentised residuals need scatter among the other rows, and there is none.")
     x, y = fit.leverage[stage.drawn], measures(stage).studentised[stage.drawn]
-    chart = Chart("Leverage", "Studentised residual", (0, span(x)[1]), span(y, -y, [-3, 3]))
+    chart = Chart(
+        "Leverage (dashed: Cook’s distance)",
+        "Studentised residual",
+        (0, span(x)[1]),
+        span(y, -y, [-3, 3]),
+    )
     leverage = np.linspace(0, min(chart.x_range[1], 1), 41)[1:]
     for cook in (0.5, 1):
         contour = diagnostics.cook_contour(fit, cook, leverage)
         for sign in (1, -1):
             chart.curve(leverage, sign * contour, "contour dashed")
         if contour[-1] < chart.y_range[1]:
-            chart.label(leverage[-1], (1 if cook == 1 else -1) * contour[-1], f"Cook {cook}")
+            chart.label(leverage[-1], contour[-1], str(cook))
     chart.line(0, 0, "plane")
     plot_rows(chart, stage, x, y)
     advice = "Influence takes both: far from the other predictors’ values, and far from the plane."

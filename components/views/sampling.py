@@ -87,7 +87,7 @@ def _draw_fan(figure: Figure, draws: Draws) -> None:
     if figure.stage.design.additive:
         corners = figure.gather(heights[:, -6:], figure.grid.triangles)
         figure.triangles("fan-fill", corners, "plane", 0.03)
-    figure.captions.append(f"The last {count(len(recent), 'sample')}; the newest is the darkest.")
+    figure.captions.append(f"Last {count(len(recent), 'sample')}; the newest is bold.")
 
 
 def _count(stage: Stage, draws: Draws, column: int, hits: int, coverage: str) -> Markup:

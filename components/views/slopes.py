@@ -10,7 +10,7 @@ from components.display.numbers import number
 from components.scene import draw_scene
 from components.scene.figure import Figure
 from components.scene.grid import grid, ruler
-from components.scene.layers.shadows import others_than, simple_fit
+from components.scene.layers.shadows import SIMPLE_LINES, others_than, simple_fit
 from components.stage import Stage
 from components.views.rows import plot_rows
 from components.views.view import (
@@ -24,6 +24,8 @@ from components.views.view import (
     term_control,
 )
 from regression.slopes import SlopeSplit, simple_line, split_slope, variance_inflation
+
+HIDES = (SIMPLE_LINES,)
 
 
 def objection(stage: Stage) -> str:
@@ -50,7 +52,7 @@ def draw(stage: Stage) -> Picture:
     axis = _axis_of(stage, column)
     place = [variable.mean for variable in stage.axes]
     place[1 - axis] = stage.value_at(stage.axes[1 - axis])
-    figure = draw_scene(stage, include=[(*place, stage.fit.y[0])])
+    figure = draw_scene(stage, skip=HIDES, include=[(*place, stage.fit.y[0])])
     _draw_slice(figure, axis, place[1 - axis])
     parts = [_side_by_side(stage), _identity(stage, column, split), _added(stage, column, split)]
     return Picture(figure, join(parts))
@@ -67,10 +69,9 @@ def _draw_slice(figure: Figure, axis: int, at: float) -> None:
     simple = nodes.copy()
     simple[2] = simple_fit(stage, variable, line.values[0])
     figure.outline("slice", nodes, "plane", 5, line)
-    figure.outline("slice-simple", simple, "simple", 3, line, dash=True)
-    figure.label(
-        f"holding {others_than(stage, variable)} fixed", nodes[:, line.landmarks[:3]], "plane"
-    )
+    figure.outline("slice-simple", simple, "simple", 4, line)
+    figure.label(f"ignoring {others_than(stage, variable)}", simple[:, line.landmarks], "simple")
+    figure.label(f"holding {others_than(stage, variable)} fixed", nodes[:, line.landmarks], "plane")
 
 
 def _side_by_side(stage: Stage) -> Markup:
@@ -87,7 +88,7 @@ def _side_by_side(stage: Stage) -> Markup:
         for c in slope_columns(stage)
     ]
     inflation = tag("abbr", "VIF", title="Variance inflation factor")
-    return table(["Slope of", "Alone", "Together", inflation], rows)
+    return table(["Slope of", "Alone", "Together", inflation], rows, "slopes")
 
 
 def _identity(stage: Stage, column: int, split: SlopeSplit) -> Markup:
@@ -95,21 +96,23 @@ def _identity(stage: Stage, column: int, split: SlopeSplit) -> Markup:
     others = [column_name(stage, other, 14) for other, _, _ in split.others]
     rest = others[0] if len(others) == 1 else "the rest"
 
-    def part(value: object, caption: str) -> Markup:
-        return tag("span", value, tag("small", caption))
+    def part(sign: str, value: object, caption: str) -> Markup:
+        return tag("div", tag("i", sign), " ", tag("span", value, " ", tag("small", caption)))
 
     def bracketed(value: float) -> str:
         return f"({number(value)})" if value < 0 else number(value)
 
-    parts: list[object] = [part(tinted(number(split.simple), "simple"), f"ignoring {rest}"), " = "]
-    parts += [part(tinted(number(split.partial)), f"holding {rest} fixed"), " + "]
+    parts = [
+        part("", tinted(number(split.simple), "simple"), f"ignoring {rest}"),
+        part("=", tinted(number(split.partial)), f"{rest} held fixed"),
+    ]
     carried = sum(slope * follows for _, slope, follows in split.others)
     if len(others) == 1:
         _, slope, follows = split.others[0]
-        parts += [part(tinted(bracketed(slope)), f"slope of {rest}"), " × "]
-        parts.append(part(bracketed(follows), f"{rest} on {name}"))
+        parts.append(part("+", tinted(bracketed(slope)), f"slope of {rest}"))
+        parts.append(part("×", bracketed(follows), f"{rest} on {name}"))
     else:
-        parts.append(part(bracketed(carried), f"Σ their slope × their slope on {name}"))
+        parts.append(part("+", bracketed(carried), f"each one’s slope × its slope on {name}"))
     sentence = f"Alone, {name} picks up {number(carried)} from {rest} moving along with it."
     return tag("div", *parts, class_="identity") + say(sentence)
 
@@ -145,4 +148,5 @@ VIEW = View(
     draw,
     controls=controls,
     objection=objection,
+    hides=HIDES,
 )

@@ -58,7 +58,7 @@ def _arrow(canvas: Canvas, name: str, start: Floats, run: Floats, colour: str, t
     starts = np.transpose([start, tip - along + side, tip - along - side])
     canvas.lines(name, starts, np.transpose([tip] * 3), colour, 2 if colour == "muted" else 3.5)
     if text:
-        canvas.label(text, tip + along + [0, 0, 0.26 * (colour == "ink")], colour)
+        canvas.label(text, tip + along, colour)
 
 
 def _text(stage: Stage) -> Markup:

@@ -10,14 +10,18 @@ from components.display import widgets
 from components.display.markup import NOTHING
 from components.display.names import pretty, shorten, term_name
 from components.display.numbers import date
-from components.scenario.kinds import Number, Setting
-from components.scenario.opening import Opened
+from components.display.ticks import multiple
+from components.opening import Opened
+from components.scenario.kinds import Number, Setting, exact
 from components.scenario.scenario import Scenario
 from components.scenario.settings import AT, TERM
 from components.scene.canvas import Canvas
 from components.scene.layers import Layer
 from components.stage import Stage, slider_range
 from regression.design import Variable
+
+# A slider's box shows a longer value at the nearest stop.
+MAX_DIGITS = 12
 
 
 @dataclass(frozen=True)
@@ -86,6 +90,8 @@ def term_control(stage: Stage) -> Markup:
 
 def value_slider(setting: Number, variable: Variable, value: float, pad: float = 0.04) -> Markup:
     low, high, step = slider_range(variable, pad)
+    if len(exact(value)) > MAX_DIGITS:
+        value = multiple(round(value / step), step)
     reading = date(value) if variable.column.kind == "date" else ""
     return widgets.slider(replace(setting, step=step), value, span=(low, high), reading=reading)
 

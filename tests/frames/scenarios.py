@@ -4,8 +4,8 @@ import random
 from urllib.parse import urlencode
 
 from components.frames.registry import SETTINGS
+from components.opening import open_scenario
 from components.scenario.kinds import Choice, Flag, Number
-from components.scenario.opening import open_scenario
 from components.scenario.scenario import Scenario
 from components.sources import BUILT_IN
 from components.sources.source import file_source

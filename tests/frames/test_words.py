@@ -55,7 +55,7 @@ def test_what_the_screen_says(link, where, words):
 @pytest.mark.parametrize(
     "bad",
     ["noise=9", "noise=nan", "n=2.5", "seed=2147483648", "view=x", "y=z", "x=z", "data=z", "z=1",
-     "omit=99999", "as.z=log", "interact=z", "axes=1,0", "camera=up", "lesson=z", "square=z"],
+     "omit=99999", "as.z=log", "interact=z", "axes=1,0", "camera=up", "square=z"],
 )  # fmt: skip
 def test_a_bad_value_is_named_and_the_rest_opens(bad):
     shown = Shown(f"{bad}&fitted=1")

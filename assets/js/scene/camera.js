@@ -119,7 +119,7 @@ export function lensOf(pose, { flat: line, square }, width, height, em) {
   // Pixels for one unit of the cube, leaving room for labels, and the cube's centre.
   let unitX, unitY, centreX = width / 2 + 0.8 * em, centreY = height / 2 - (flat ? 0.5 : 1.7) * em;
   if (line) {
-    [unitX, unitY] = [(width - 7 * em) / 2, (height - 9 * em) / 2];
+    [unitX, unitY] = [Math.min(width - 6 * em, 1.7 * height) / 2, (height - 7 * em) / 2];
     if (square) unitX = unitY = Math.min(unitX, unitY);
     [centreX, centreY] = [width / 2 + 1.5 * em, height / 2 - 0.5 * em];
   } else {

@@ -5,20 +5,13 @@ const LETTER = { tick: 0.56, name: 0.64, title: 0.68 };
 
 /** Each label is centred on x, y. */
 export function labelsOf(scene, lens) {
-  const ticks = scene.axes.flatMap((axis, i) => axis ? axisLabels(axis, i, scene.flat, lens) : []);
-  const placed = [];
-  for (const label of [...ticks, ...scene.labels.flatMap((label) => markLabel(label, lens))]) {
-    const [halfWidth, halfHeight] = halfSize(label, lens.em);
-    if (label.kind !== "tick") {
-      label.x = Math.max(halfWidth, Math.min(label.x, lens.width - halfWidth));
-      label.y = Math.max(halfHeight, Math.min(label.y, lens.height - halfHeight));
-    }
-    const hits = (other) => overlap(label, other, lens.em);
-    if (label.kind === "tick" && placed.some(hits)) continue;
-    for (let tries = 0; tries < 6 && label.kind === "name" && placed.some(hits); tries++) {
-      label.y += 0.6 * lens.em;
-    }
-    placed.push(label);
+  const onAxes = scene.axes.flatMap((axis, i) => axis ? axisLabels(axis, i, scene.flat, lens) : []);
+  const placed = onAxes.filter(({ kind }) => kind === "title").map((title) => inside(title, lens));
+  const isFree = (label) => !placed.some((other) => overlap(label, other, lens.em));
+  for (const tick of onAxes) if (tick.kind === "tick" && isFree(tick)) placed.push(tick);
+  for (const name of scene.labels) {
+    const spots = spotsFor(name, lens), spot = spots.find(isFree) ?? spots[0];
+    if (spot) placed.push(spot);
   }
   return placed;
 }
@@ -43,23 +36,35 @@ function overlap(a, b, em) {
   return Math.abs(a.x - b.x) < aw + bw + 0.2 * em && Math.abs(a.y - b.y) < 0.9 * (ah + bh);
 }
 
-/** Of the places offered, a name takes the one furthest to the side, clear of the cloud. */
-function markLabel({ text, places, colour, wall }, lens) {
+function inside(label, { width, height, em }) {
+  const [halfWidth, halfHeight] = halfSize(label, em);
+  const within = (value, margin, most) => Math.max(margin, Math.min(value, most - margin));
+  return { ...label, x: within(label.x, halfWidth, width), y: within(label.y, halfHeight, height) };
+}
+
+/** Around each of the places offered, those furthest from the cloud in the middle first. */
+function spotsFor({ text, places, colour, wall }, lens) {
   if (wall !== null && Math.abs(lens.toEye[wall]) < 0.2) return [];
-  const aside = ([x]) => Math.abs(x - lens.width / 2);
-  const [[x, y]] = places
-    .map((at) => lens.project(wall === null ? at : at.with(wall, lens.walls[wall])))
-    .sort((a, b) => aside(b) - aside(a));
-  // It leans towards the middle, so that it stays inside the box.
-  const lean = Math.max(-1, Math.min(1, (lens.width / 2 - x) / (6 * lens.em)));
-  const [halfWidth] = halfSize({ text, kind: "name" }, lens.em);
-  return [{
-    text,
-    colour,
-    kind: "name",
-    x: x + lean * (halfWidth + 0.2 * lens.em),
-    y: y + lens.em,
-  }];
+  const name = { text, colour, kind: "name" }, [halfWidth] = halfSize(name, lens.em);
+  const [middleX, middleY] = lens.project([0, 0, 0]);
+  const away = ({ x, y }) => Math.hypot(x - middleX, 0.7 * (y - middleY));
+  return places.flatMap((at) => {
+    const [x, y] = lens.project(wall === null ? at : at.with(wall, lens.walls[wall]));
+    // It leans towards the middle, so that it stays inside the box.
+    const lean = Math.max(-1, Math.min(1, (middleX - x) / (6 * lens.em)));
+    return [-1, 1].map((side) =>
+      inside({ ...name, x: x + lean * halfWidth, y: y + 0.9 * side * lens.em }, lens)
+    );
+  }).sort((a, b) => away(b) - away(a));
+}
+
+/** Every second or third tick, if need be, counted from zero where there is one. */
+function thinned(ticks, em) {
+  const zero = Math.max(0, ticks.findIndex(({ text }) => text === "0"));
+  for (let stride = 1;; stride++) {
+    const kept = ticks.filter((_, i) => (i - zero) % stride === 0);
+    if (!kept.some((tick, i) => i && overlap(tick, kept[i - 1], em))) return kept;
+  }
 }
 
 /** Of the four edges along an axis, the one on the outline at the bottom or at the left. */
@@ -96,7 +101,7 @@ function axisLabels({ title, ticks }, axis, flat, lens) {
     const distance = gap + reach(text, kind);
     return { text, kind, x: x + outX * distance, y: y + outY * distance };
   };
-  const labels = ticks.map(([stop, text]) => outside(text, at(stop), 0.4 * em, "tick"));
+  const labels = thinned(ticks.map(([stop, text]) => outside(text, at(stop), 0.4 * em, "tick")), em);
 
   // A title beside an upright axis would need the width that the scene wants.
   if (Math.abs(outY) < 0.1) {

@@ -59,7 +59,7 @@ function styleOf({ name, kind, colour, size, symbol = "circle", dash }, look) {
     const line = { color, width: 2 * size * look.scale, dash: dash ? "dash" : "solid" };
     return { ...common, type: "scatter3d", mode: "lines", line };
   }
-  const shrink = { square: 0.85, diamond: 0.75, x: 0.35 }[symbol] ?? 1;
+  const shrink = { square: 0.85, diamond: 0.75 }[symbol] ?? 1;
   const marker = { color, symbol, size: 0.45 * size * shrink * look.scale, line: { width: 0 } };
   return { ...common, type: "scatter3d", mode: "markers", marker };
 }

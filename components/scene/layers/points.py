@@ -1,4 +1,4 @@
-"""The rows themselves: coloured by group, ringed when selected, and crossed when left out."""
+"""The rows themselves: coloured by group, ringed when selected, and hollow when left out."""
 
 from typing import Any
 
@@ -13,7 +13,6 @@ SYMBOLS = (
     "square",
     "diamond",
     "cross",
-    "x",
     "circle-open",
     "square-open",
     "diamond-open",
@@ -43,7 +42,7 @@ def draw(figure: Figure) -> None:
     selected = stage.scenario[SELECT]
     if stage.opened.omitted:
         rows, points = cloud.left_out
-        figure.dots("left-out", points, "muted", size + 2, symbol="x", rows=rows)
+        figure.dots("left-out", points, "muted", size + 2, symbol="circle-open", rows=rows)
         _ring(figure, "selected-left-out", points[:, rows == selected])
     if stage.selected is not None:
         _ring(figure, "selected", cloud.points[:, stage.drawn_rows == selected])

@@ -3,7 +3,7 @@
 from importlib.resources import files
 from pathlib import Path
 
-ASSETS = Path(__file__).resolve().parents[2] / "assets"
+ASSETS = Path(__file__).resolve().parents[1] / "assets"
 STYLESHEETS = (
     *(f"css/{name}.css" for name in ("theme", "controls", "layout", "scene", "panel", "dialogs")),
     *("css/phone.css", "css/present.css", "classroom/lecturer.css"),

@@ -3,7 +3,7 @@
 from flask import current_app
 
 from components.classroom import room_table
-from components.scenario.opening import built_in
+from components.opening import built_in
 from components.sources.simulated import RUNS_MODEL, TIME_MODEL
 from components.sources.source import Source, file_source
 from components.storage import database, uploads

@@ -1,0 +1,48 @@
+"""One Chromium with software WebGL, driven through dash[testing], for all of these tests."""
+
+import logging
+import shutil
+
+import pytest
+from dash.testing.application_runners import ThreadedRunner
+from dash.testing.composite import DashComposite
+from selenium import webdriver
+
+from components.server import create_app
+from tests.browser.page import Page
+from tests.chromium import FLAGS
+
+
+@pytest.fixture(scope="package")
+def duo(tmp_path_factory):
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)
+    options = webdriver.ChromeOptions()
+    options.binary_location = shutil.which("chromium") or ""
+    for flag in FLAGS:
+        options.add_argument(flag)
+    downloads = str(tmp_path_factory.mktemp("downloads"))
+    with (
+        ThreadedRunner() as runner,
+        DashComposite(
+            runner,
+            browser="chrome",
+            headless=True,
+            options=[options],
+            download_path=downloads,
+            percy_run=False,
+        ) as duo,
+    ):
+        duo.start_server(create_app(tmp_path_factory.mktemp("data")), navigate=False)
+        duo.driver.implicitly_wait(0)
+        duo.driver.set_script_timeout(60)
+        yield duo
+
+
+@pytest.fixture
+def page(duo):
+    page = Page(duo)
+    page.resize(1280, 720)
+    yield page
+    errors = [entry["message"] for entry in duo.get_logs() if entry["source"] != "network"]
+    page.clean_up()
+    assert not errors

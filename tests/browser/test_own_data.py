@@ -1,0 +1,74 @@
+"""Bringing a table, and taking the result away."""
+
+import csv
+
+import openpyxl
+from PIL import Image
+from selenium.webdriver.support.ui import Select
+
+NAME = "<img src=x onerror=alert(1)>"
+CELLS = f"{NAME}\t=size\tprice\n1\t5\t10\n2\t3\t14\n4\t4\t15\n3\t9\t22\n8\t1\t19\n"
+SEND = """const transfer = new DataTransfer(), [kind, text] = arguments;
+if (kind === "paste") transfer.setData("text/plain", text);
+else transfer.items.add(new File([text], "dropped.csv"));
+document.body.dispatchEvent(kind === "paste"
+    ? new ClipboardEvent(kind, { clipboardData: transfer, bubbles: true })
+    : new DragEvent(kind, { dataTransfer: transfer, bubbles: true }));"""
+
+
+def test_pasted_cells_open_and_can_be_shared_downloaded_and_deleted(page):
+    page.open()
+    page.js(SEND, "paste", CELLS)
+    page.expect("#scene .labels", NAME)
+    equation = page.text("#equation")
+    assert not page.js("return document.querySelector('main img')")
+
+    page.js(SEND, "drop", "")
+    page.expect("#message", "dropped.csv was not opened")
+    assert page.text("#equation") == equation
+
+    page.click("Share")
+    page.expect("#share-warning", "Anyone who has this link can see")
+    assert page.address("data") in page.text("#share-link")
+    page.find("#share-qr img")
+    page.click("Show the code")
+    page.expect("#r-code", "lm(")
+    for button in ("Data (CSV)", "Picture (PNG)", "Figure that turns"):
+        page.click(button)
+    with page.downloaded("regplane-data.csv").open(encoding="utf-8-sig") as file:
+        assert next(csv.reader(file)) == [NAME, "'=size", "price", "fitted", "residual", "in_fit"]
+    picture = Image.open(page.downloaded("regplane-figure.png")).convert("RGB")
+    assert picture.width >= 2000
+    assert (0xD5, 0x5E, 0) in {colour for _, colour in picture.getcolors(1 << 24)}
+    figure = page.downloaded("regplane-figure.html")
+
+    page.find("[data-closes=share-dialog]").click()
+    page.click("Delete upload")
+    page.driver.switch_to.alert.accept()
+    page.until(lambda: page.address("data") == "textbook")
+    assert "pasted" not in page.text("#source")
+
+    page.driver.get(figure.as_uri())
+    page.expect("#scene .labels", NAME)
+    assert page.text("#equation") == equation
+    before = page.view_matrix()
+    page.drag(page.at("#scene", 0.1), page.at("#scene", 0.3))
+    assert page.view_matrix() != before
+    assert not page.js("return performance.getEntriesByType('resource').length")
+
+
+def test_a_workbook_is_picked_and_its_sheet_chosen(page, tmp_path):
+    book = openpyxl.Workbook()
+    for sheet, names in (
+        (book.active, ["a", "b"]),
+        (book.create_sheet("Later"), ["left", "right"]),
+    ):
+        for row in (names, [1, 2], [2, 5], [4, 4], [7, 9]):
+            sheet.append(row)
+    book.save(tmp_path / "book.xlsx")
+    page.open()
+    page.click("Open a table")
+    page.find("#file-chooser", visible=False).send_keys(str(tmp_path / "book.xlsx"))
+    page.expect("#equation", "predicted")
+    Select(page.find("[name=sheet]")).select_by_value("Later")
+    page.expect("#equation", "left")

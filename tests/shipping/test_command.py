@@ -1,0 +1,74 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from components.cli import main
+from tests import referee
+from tests.referee import ROOT, agree, r
+
+
+@pytest.fixture
+def fit(capsys):
+    def run(*arguments):
+        status = main(["fit", *map(str, arguments)])
+        out, err = capsys.readouterr()
+        return (json.loads(out) if "--json" in arguments else out) if status == 0 else err
+
+    return run
+
+
+def test_json_holds_r_s_numbers_intercept_first(fit):
+    result = fit(*["textbook", "--y", "yQua", "--x", "x2", "--x", "x1", "--seed", "9", "--n", "30", "--noise", "2", "--json"])
+    keys = ("estimate", "std_error", "statistic", "p_value")
+    ours = [term[key] for key in keys for term in result["terms"]]
+    theirs = r(
+        referee.textbook(9, 30, 2),
+        "s <- summary(lm(yQua ~ x2 + x1, d)); list(coef(s), s$r.squared, s$sigma)",
+    )
+    agree([*ours, result["r_squared"], result["sigma"]], theirs, 12)
+    assert (result["n"], result["terms"][0]["term"]) == (30, "(Intercept)")
+
+
+def test_what_is_undefined_is_null_or_said_to_be(fit):
+    assert fit("textbook", "--noise", 0, "--json")["terms"][1]["p_value"] is None
+    assert fit("textbook", "--distance", "perpendicular", "--json")["sigma"] is None
+    assert "undefined" in fit("textbook", "--noise", 0)
+
+
+def test_named_predictors_are_not_transformed_as_the_opening_model_s_are(fit):
+    result = fit("trees", "--y", "volume", "--x", "girth", "--no-intercept", "--json")
+    assert (result["response"], [t["term"] for t in result["terms"]]) == ("volume", ["girth"])
+
+
+def test_a_file(fit, tmp_path):
+    (tmp_path / "t.csv").write_text("a;b\n1,5;1\n2,5;2\nNA;3\n4,5;4\n")
+    printed = fit(tmp_path / "t.csv", "--y", "a", "--x", "b")
+    assert "0.500" in printed
+    assert "1 row dropped: a is missing" in printed
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("nowhere.csv", "is not a file"),
+        ("textbook --y yLin --x x9", "no column named “x9”"),
+        ("textbook --n 2", "--n 2: it must be from 3 to 10,000"),
+        ("galton --seed 2", "--seed does not apply"),
+        ("penguins --distance perpendicular", "needs numeric predictors"),
+    ],
+)
+def test_a_mistake_is_named(fit, arguments, message):
+    assert message in fit(*arguments.split())
+
+
+def imported_by(code):
+    script = f"{code}\nimport sys; print(*{{name.partition('.')[0] for name in sys.modules}})"
+    return set(subprocess.check_output([sys.executable, "-c", script], cwd=ROOT).decode().split())
+
+
+def test_fit_starts_without_the_web_stack():
+    loaded = imported_by("from components.cli import main; main(['fit', 'galton'])")
+    assert "regression" in loaded
+    assert not {"dash", "flask", "plotly"} & loaded
