@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from regression.compensated import residuals_and_gradient
 from regression.errors import InputError
-from regression.table import Floats
+from regression.table import Floats, Rows
 
 EPSILON = float(np.finfo(float).eps)
 # Unit columns that cancel to one part in this many are dependent. NIST's Filip reaches 5e9.
@@ -67,11 +67,16 @@ def solve(x: Floats, y: Floats, names: Sequence[str]) -> Solution:
     else:
         residuals = y - x @ beta
 
-    # What rounding alone could have made is zero, and is reported as zero.
-    if least <= 8 * error:
-        beta[np.abs(beta) <= min(4 * error, 1e-12 * y_norm) * np.array(spreads)] = 0
     rss = float(residuals @ residuals)
-    if math.sqrt(rss) <= 4 * rounding or len(y) == len(effects):
+    if math.sqrt(rss) < 1e6 * rounding and _is_swamped(y) and len(effects):
+        beta, residuals = _solve_swamped(x, y, np.flatnonzero(spreads))
+        rss = float(residuals @ residuals)
+    else:
+        # What rounding alone could have made is zero, and is reported as zero.
+        if least <= 8 * error:
+            beta[np.abs(beta) <= min(4 * error, 1e-12 * y_norm) * np.array(spreads)] = 0
+        rss *= math.sqrt(rss) > 4 * rounding
+    if rss == 0 or len(y) == len(effects):
         residuals, rss = np.zeros_like(y), 0.0
     return Solution(beta, residuals, rss, root, aliases, effects)
 
@@ -142,3 +147,22 @@ def _refine(x: Floats, y: Floats, beta: Floats, root: Floats, steps: int) -> tup
         step = root @ (gradient @ root)
         beta = beta + step
     return beta, residuals - x @ step
+
+
+def _is_swamped(y: Floats) -> bool:
+    """Whether a few rows are so large that the rest vanish in their rounding."""
+    sizes = np.abs(y[y != 0])
+    return bool(len(sizes) and sizes.max() > 1e9 * np.median(sizes))
+
+
+def _solve_swamped(x: Floats, y: Floats, kept: Rows) -> tuple[Floats, Floats]:
+    """With the largest rows first and columns pivoted, QR errs in each row by that row's size."""
+    from scipy.linalg import qr_multiply  # Slow to import, and seldom needed.
+
+    order = np.argsort(-np.abs(x[:, kept]).max(axis=1))
+    effects, upper, pivots = qr_multiply(x[order][:, kept], y[order], pivoting=True)
+    beta = np.zeros(x.shape[1])
+    beta[kept[pivots]] = np.linalg.solve(upper, effects)
+    residuals = y - x @ beta
+    residuals[np.abs(residuals) < 64 * EPSILON * (np.abs(y) + np.abs(x) @ np.abs(beta))] = 0
+    return beta, residuals

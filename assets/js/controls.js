@@ -15,6 +15,7 @@ export function mountControls(explorer, open) {
     let chosen = value;
     if ("flag" in control.dataset) chosen = Number(checked);
     else if (type === "checkbox") chosen = toggled(explorer.link.getAll(name), value, checked);
+    else if ("adds" in control.dataset) chosen = toggled(explorer.link.getAll(name), value, true);
     else if (value === "") chosen = null;
     // A number that cannot be used must not cost the user the one that they had.
     if (type === "number" && !usable(control)) return control.reportValidity();

@@ -54,7 +54,8 @@ function picture(scene) {
   const ratio = Math.max(2, PICTURE_WIDTH / width);
   const canvas = element("canvas", { width: width * ratio, height: (bottom - top.top) * ratio });
   const pen = canvas.getContext("2d");
-  pen.fillStyle = getComputedStyle(document.body).backgroundColor;
+  pen.fillStyle = pen.strokeStyle = getComputedStyle(document.body).backgroundColor;
+  Object.assign(pen, { lineWidth: 3, lineJoin: "round" });
   pen.fillRect(0, 0, canvas.width, canvas.height);
   pen.setTransform(ratio, 0, 0, ratio, -left * ratio, -top.top * ratio);
   scene.withCanvas(ratio, (gl) => pen.drawImage(gl, drawn.x, drawn.y, drawn.width, drawn.height));
@@ -74,7 +75,9 @@ function writeText(pen, holder) {
       range.setStart(node, index);
       range.setEnd(node, index + word.length);
       const { x, y } = range.getBoundingClientRect();
-      pen.fillText(word, x, y + pen.measureText(word).fontBoundingBoxAscent);
+      const baseline = y + pen.measureText(word).fontBoundingBoxAscent;
+      pen.strokeText(word, x, baseline);
+      pen.fillText(word, x, baseline);
     }
   }
 }

@@ -6,6 +6,7 @@ from functools import lru_cache
 from markupsafe import Markup, escape
 
 NOTHING = Markup()
+LONG_NAME = 20
 _VOID = ("input", "br")
 
 
@@ -35,21 +36,22 @@ def tag(element: str, /, *children: object, **attributes: object) -> Markup:
     return str.__new__(Markup, f"<{opening}>{''.join(map(safe, children))}{closing}")
 
 
-def table(header: Sequence[object], rows: Iterable[Sequence[object]], kind: str = "") -> Markup:
-    """The first cell of each row names it. A wide table scrolls by itself."""
+def table(header: Sequence[object], rows: Sequence[Sequence[object]], kind: str = "") -> Markup:
+    """The first cell of each row names it. Long names get a line of their own."""
+    long = len(header) > 2 and any(type(row[0]) is str and len(row[0]) > LONG_NAME for row in rows)
+    name = f'<th colspan="{len(header)}">{{}}<tr class="under"><td>' if long else "<th>{}"
     head = "".join([f"<th>{safe(cell)}</th>" for cell in header])
     body = "".join(
-        [f"<tr><th>{safe(row[0])}</th><td>{'</td><td>'.join(map(safe, row[1:]))}" for row in rows]
+        [
+            f"<tr>{name.format(safe(first))}<td>{'<td>'.join(map(safe, rest))}"
+            for first, *rest in rows
+        ]
     )
     return str.__new__(
         Markup,
         f'<div class="table {kind}" tabindex="0"><table><thead><tr>{head}</thead>'
         f"<tbody>{body}</tbody></table></div>",
     )
-
-
-def question(text: str) -> Markup:
-    return tag("h2", text)
 
 
 def say(*children: object) -> Markup:

@@ -7,6 +7,9 @@ from functools import lru_cache
 from regression.design import Factor, Term, Variable
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_OPENING_WORDS = re.compile(
+    r"^(what|which|how) ((is|are|was|were|many|much|do|did|its?|your?|the) )*", re.IGNORECASE
+)
 _WRAPPERS = {"": "{}", "log": "log({})", "exp": "exp({})", "centre": "centred {}"}
 
 
@@ -20,10 +23,12 @@ def pretty(name: str) -> str:
 
 
 def shorten(text: str, length: int) -> str:
-    """Cut from the middle: survey questions and labels tend to begin alike."""
+    """Survey questions lose their opening words first. The end stays, as names often differ there."""
+    if len(text) > length:
+        text = _OPENING_WORDS.sub("", text).removesuffix("?") or text
     if len(text) <= length:
         return text
-    tail = length // 2
+    tail = length // 3
     return f"{text[: length - tail - 1].rstrip()}…{text[-tail:].lstrip()}"
 
 

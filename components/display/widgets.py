@@ -1,7 +1,7 @@
 """Form controls. Each is named by its setting's key, which is all that the browser needs."""
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from markupsafe import Markup
@@ -80,7 +80,12 @@ def menu_options(value: str, options: Mapping[str, str]) -> Markup:
     return join(tag("option", text, value=v, selected=v == value) for v, text in options.items())
 
 
-def chips(setting: Setting[Any], chosen: Collection[str], options: Mapping[str, str]) -> Markup:
+def chips(
+    setting: Setting[Any],
+    chosen: Collection[str],
+    options: Mapping[str, str],
+    more: Markup = NOTHING,
+) -> Markup:
     """Any number of them for a list of names, and otherwise one."""
     kind = "checkbox" if isinstance(setting, Names) else "radio"
     buttons = join(
@@ -92,7 +97,7 @@ def chips(setting: Setting[Any], chosen: Collection[str], options: Mapping[str, 
         for value, text in options.items()
     )
     legend, row = tag("legend", setting.label), tag("div", buttons)
-    return _control(setting, legend, row, kind=f"chips {kind}", element="fieldset")
+    return _control(setting, legend, row, more, kind=f"chips {kind}", element="fieldset")
 
 
 def one_of(setting: Setting[Any], value: str, options: Mapping[str, str]) -> Markup:
@@ -100,6 +105,18 @@ def one_of(setting: Setting[Any], value: str, options: Mapping[str, str]) -> Mar
     if sum(len(text) + 3 for text in options.values()) <= CHIP_LETTERS:
         return chips(setting, [value], options)
     return select(setting, value, options)
+
+
+def some_of(setting: Names, chosen: Sequence[str], options: Mapping[str, str]) -> Markup:
+    """Chips while they fit on a few lines. After that, the ones not chosen wait in a menu."""
+    if sum(len(text) + 3 for text in options.values()) <= 4 * CHIP_LETTERS:
+        return chips(setting, chosen, options)
+    rest = {"": "Add…", **{value: text for value, text in options.items() if value not in chosen}}
+    label = f"Add to {setting.label.lower()}"
+    more = tag(
+        "select", menu_options("", rest), data_adds=True, aria_label=label, **_named(setting)
+    )
+    return chips(setting, chosen, {value: options[value] for value in chosen}, more)
 
 
 def checkbox(setting: Flag, value: bool, swatch: str = "") -> Markup:

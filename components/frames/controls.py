@@ -20,6 +20,7 @@ from components.views.view import hold_control
 
 SEED_WINDOW = 125
 MAX_PAIRED = 8
+MAX_CAMERA_LETTERS = 16
 
 
 def controls_html(frame: Frame, uploads: Mapping[str, str]) -> dict[str, str]:
@@ -87,7 +88,7 @@ def _variables(opened: Opened) -> Markup:
     offered = [name for name in offered if name != response and name not in table.truth]
     candidates = {name: pretty(name) for name in (*offered, *predictors)}
     chosen = widgets.one_of(s.RESPONSE, response, responses) if len(responses) > 1 else NOTHING
-    return chosen + widgets.chips(s.PREDICTORS, predictors, candidates)
+    return chosen + widgets.some_of(s.PREDICTORS, predictors, candidates)
 
 
 def _simulation(opened: Opened) -> Markup:
@@ -157,7 +158,9 @@ def _cameras(frame: Frame, stage: Stage) -> Markup:
         return refit
     if not isinstance(frame.picture.scene, Figure):
         return tag("button", s.CAMERA.options["3d"], type="button", data_camera="3d")
-    names = [shorten(pretty(variable.name), 9) for variable in stage.axes]
+    names = [pretty(variable.name) for variable in stage.axes]
+    if sum(map(len, names)) > MAX_CAMERA_LETTERS:
+        names = ["the front", "the side"]
     positions = [
         tag("button", label.format(*names), type="button", data_camera=position)
         for position, label in s.CAMERA.options.items()

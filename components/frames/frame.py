@@ -74,7 +74,7 @@ def _remarks(stage: Stage) -> Markup:
         return NOTHING
     variables = (stage.response, *stage.design.predictors.values())
     codes = [restore_button(stage.opened, v.column) for v in variables if v.column.codes]
-    return say(" ".join(sentences)) + join(codes) + _undo(stage.opened)
+    return join(map(say, sentences)) + join(codes) + _undo(stage.opened)
 
 
 def _undo(opened: Opened) -> Markup:

@@ -30,7 +30,7 @@ class Cloud:
         self.observed[2] = y = fit.y[drawn]
 
         if self.plane:
-            self.fitted = fit.x[drawn] @ self.plane.coefficients
+            self.fitted: Floats = fit.x[drawn] @ self.plane.coefficients
             self.residuals = self.plane.distances[drawn]
             self.points, self.feet = self._meet()
             return

@@ -17,8 +17,8 @@ LONG = 44
 
 def equation(stage: Stage, coefficients: Floats | None = None, meaning: str = "plane") -> Markup:
     """The stage's own fit, unless other coefficients are given."""
-    names = [term_name(term, 22) if term else "" for term in stage.design.terms]
-    response = variable_name(stage.response, 22)
+    names = [term_name(term, 30) if term else "" for term in stage.design.terms]
+    response = variable_name(stage.response, 30)
     left = "ŷ" if stage.table.truth and not stage.response.transform else f"predicted {response}"
     sizes = [0.0] * len(names) if stage.plane else stage.fit.std_errors.tolist()
     if coefficients is None and stage.plane and stage.plane.upright:

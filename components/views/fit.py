@@ -79,6 +79,8 @@ def _reading(stage: Stage, column: int) -> Markup:
         start = (
             f"{level[:1].upper()}{level[1:]} rather than {reference} ({shorten(variable.name, 24)})"
         )
+    if slope == 0:
+        return say(f"{start} goes with no change in {_with_unit(response)}{held}.")
     return say(f"{start} goes with a {move} of ", amount, f" in {_with_unit(response)}{held}.")
 
 

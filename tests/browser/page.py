@@ -143,7 +143,8 @@ class Page:
         """The page, and any part of it, that has more than fits."""
         return self.js(
             """return [...document.querySelectorAll("html, #page *")].filter((e) =>
-                e.clientHeight && (e.matches("html") || getComputedStyle(e).overflow.includes("auto"))
+                e.clientHeight
+                && (e.matches("html") || getComputedStyle(e).overflow.includes("auto"))
                 && (e.scrollHeight > e.clientHeight + 2 || e.scrollWidth > e.clientWidth + 2)
             ).map((e) => e.id || e.className || e.tagName)"""
         )

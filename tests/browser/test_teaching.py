@@ -11,7 +11,8 @@ from components.views import VIEWS
 from tests.classroom.bare_app import a_run
 
 SMALLEST_TYPE = """return Math.min(...[...document.querySelectorAll("#page *:not(math *)")]
-    .filter((e) => e.checkVisibility() && [...e.childNodes].some((n) => n.nodeType === 3 && n.data.trim()))
+    .filter((e) => e.checkVisibility())
+    .filter((e) => [...e.childNodes].some((n) => n.nodeType === 3 && n.data.trim()))
     .map((e) => parseFloat(getComputedStyle(e).fontSize)))"""
 
 

@@ -38,6 +38,15 @@ def test_scale_and_offset_cost_no_digits(seed, scale, offset):
     agree(least_squares(x, 3 + a + b + e / 9).estimates, exactly(x, 3 + a + b + e / 9), 12)
 
 
+def test_one_huge_row_does_not_pass_for_an_exact_fit():
+    a, b, e = np.random.default_rng(2).normal(size=(3, 20))
+    a[7], b[7], e[7] = 1e88, 3, 1e74
+    x = np.column_stack([np.ones(20), b, a])
+    result = least_squares(x, 5 + b + e)
+    agree(result.estimates, exactly(x, 5 + b + e), 12)
+    assert 0.5 < result.sigma < 2
+
+
 def test_many_blocks_of_rows_in_linear_memory():
     random = np.random.default_rng(1)
     x = np.column_stack([np.ones(50_000), 2000 + random.normal(size=(50_000, 2))])

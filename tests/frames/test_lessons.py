@@ -11,7 +11,8 @@ from tests.links import Shown
 
 STEPS = [step for name in lessons.NAMES for step in read_lesson(lessons.shipped(name)).steps]
 # A file as format 1 is saved. Every later release must open it.
-SAVED = """{"format": 1, "title": "Mine", "steps": [{"link": "data=sat&y=sat&x=spending&camera=top",
+SAVED = """{"format": 1, "title": "Mine",
+  "steps": [{"link": "data=sat&y=sat&x=spending&camera=top",
   "text": "Slope {b1} {not a fact}", "question": "Why?", "answer": "Takers.", "controls": ["x"]}]}"""
 
 

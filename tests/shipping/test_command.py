@@ -20,7 +20,9 @@ def fit(capsys):
 
 
 def test_json_holds_r_s_numbers_intercept_first(fit):
-    result = fit(*["textbook", "--y", "yQua", "--x", "x2", "--x", "x1", "--seed", "9", "--n", "30", "--noise", "2", "--json"])
+    result = fit(
+        *["textbook", "--y=yQua", "--x=x2", "--x=x1", "--seed=9", "--n=30", "--noise=2", "--json"]
+    )
     keys = ("estimate", "std_error", "statistic", "p_value")
     ours = [term[key] for key in keys for term in result["terms"]]
     theirs = r(

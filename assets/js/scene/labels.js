@@ -1,13 +1,30 @@
 // Tick labels, axis titles and names, as real text over the canvas.
 
-// A generous width for one letter of each kind of label, in ems.
-const LETTER = { tick: 0.56, name: 0.64, title: 0.68 };
+const ruler = document.createElement("canvas").getContext("2d");
+const fonts = {};
+const widths = new Map();
+
+/** Takes each kind of label's font from the stylesheet. */
+export function readFonts(holder) {
+  widths.clear();
+  for (const kind of ["tick", "title", "name"]) {
+    const probe = holder.appendChild(document.createElement("span"));
+    probe.className = kind;
+    const css = getComputedStyle(probe);
+    fonts[kind] = `${css.fontStyle} ${css.fontWeight} ${css.fontSize} ${css.fontFamily}`;
+    probe.remove();
+  }
+}
 
 /** Each label is centred on x, y. */
 export function labelsOf(scene, lens) {
   const onAxes = scene.axes.flatMap((axis, i) => axis ? axisLabels(axis, i, scene.flat, lens) : []);
-  const placed = onAxes.filter(({ kind }) => kind === "title").map((title) => inside(title, lens));
+  const placed = [];
   const isFree = (label) => !placed.some((other) => overlap(label, other, lens.em));
+  for (const title of onAxes.filter(({ kind }) => kind === "title")) {
+    const spots = [0, 1.4, -1.4].map((by) => inside({ ...title, y: title.y + by * lens.em }, lens));
+    placed.push(spots.find(isFree) ?? spots[0]);
+  }
   for (const tick of onAxes) if (tick.kind === "tick" && isFree(tick)) placed.push(tick);
   for (const name of scene.labels) {
     const spots = spotsFor(name, lens), spot = spots.find(isFree) ?? spots[0];
@@ -28,7 +45,13 @@ export function showLabels(holder, labels) {
 }
 
 function halfSize({ text, kind }, em) {
-  return [LETTER[kind] * em * text.length / 2, 0.6 * em];
+  const key = `${kind} ${text}`;
+  if (!widths.has(key)) {
+    if (widths.size > 500) widths.clear();
+    ruler.font = fonts[kind];
+    widths.set(key, ruler.measureText(text).width);
+  }
+  return [widths.get(key) / 2 + 0.12 * em, 0.6 * em];
 }
 
 function overlap(a, b, em) {

@@ -5,7 +5,7 @@
 import { Camera, lensOf } from "./camera.js";
 import { listen } from "./gestures.js";
 import { NoWebGL, Renderer } from "./gl.js";
-import { labelsOf, showLabels } from "./labels.js";
+import { labelsOf, readFonts, showLabels } from "./labels.js";
 import { hoverLines, nearestRow, rowPoints } from "./picking.js";
 import { tracesOf } from "./traces.js";
 
@@ -67,6 +67,7 @@ export class Scene extends EventTarget {
     const css = getComputedStyle(this.#element), colours = new Map();
     const read = (name) => css.getPropertyValue(`--${name}`).trim();
     this.#size = [this.#element.clientWidth, this.#element.clientHeight, parseFloat(css.fontSize)];
+    readFonts(this.#parts.labels);
     this.#look = {
       scale: Math.round(10 * Number(read("weight")) * (this.#size[2] / 14) ** 0.8) / 10,
       veil: Number(read("veil")),

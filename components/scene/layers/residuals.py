@@ -8,8 +8,10 @@ from components.scene.layers.points import dot_size
 
 def draw_segments(figure: Figure) -> None:
     cloud = figure.cloud
-    width = 1.3 if cloud.points.shape[1] <= 150 else 0.6
-    figure.lines("residuals", cloud.points, cloud.feet, "residuals", width)
+    colour, width = ("points", 1.1) if cloud.points.shape[1] <= 150 else ("points-faint", 0.6)
+    figure.lines(
+        "residuals", cloud.points, cloud.feet, "edge" if figure.stage.group else colour, width
+    )
 
 
 def draw_feet(figure: Figure) -> None:

@@ -45,7 +45,7 @@ def _means(variable: Variable, y: Floats) -> Floats:
 
 
 def others_than(stage: Stage, variable: Variable) -> str:
-    names = [shorten(pretty(name), 20) for name in stage.design.predictors if name != variable.name]
+    names = [shorten(pretty(name), 28) for name in stage.design.predictors if name != variable.name]
     return names[0] if len(names) == 1 else "the rest"
 
 

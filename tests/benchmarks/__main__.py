@@ -1,0 +1,25 @@
+"""python -m tests.benchmarks [NAME ...]: runs the named benchmarks, or all of them."""
+
+import sys
+
+import components  # noqa: F401  # First, because it keeps BLAS to one thread.
+from tests.benchmarks import browser, compute, hall, tables
+
+BENCHMARKS = {
+    benchmark.__name__: benchmark
+    for benchmark in (
+        browser.opening,
+        browser.sliders,
+        compute.frames,
+        compute.fits,
+        hall.hall,
+        tables.tables,
+        browser.soak,
+    )
+}
+
+if unknown := set(sys.argv[1:]) - set(BENCHMARKS):
+    sys.exit(f"No benchmark is named {', '.join(unknown)}. They are {', '.join(BENCHMARKS)}.")
+for name in sys.argv[1:] or BENCHMARKS:
+    print(f"\n{name}")
+    BENCHMARKS[name]()

@@ -1,0 +1,105 @@
+"""How closely a page's 3D scene follows a real mouse drag on a slider.
+
+A display frame counts when new vertex data reached WebGL in it. Without rasterising, draw calls are
+dropped, so that a machine with no GPU shows the cost of everything but filling pixels.
+"""
+
+import asyncio
+import contextlib
+import shutil
+import statistics
+import time
+
+from playwright.async_api import Page, async_playwright
+
+from tests.chromium import FLAGS
+
+DRAG_SECONDS = 3
+WIRE_BYTES = """[...performance.getEntriesByType("resource"), ...performance.getEntriesByType("navigation")]
+    .reduce((sum, entry) => sum + entry.transferSize, 0)"""
+COUNT_FRAMES = """
+window.frameTimes = [];
+let checksum = 0, shown = 0;
+for (const {prototype} of [WebGLRenderingContext, WebGL2RenderingContext])
+  for (const name of ["bufferData", "bufferSubData"]) {
+    const original = prototype[name];
+    prototype[name] = function (...args) {
+      const data = args.find((arg) => arg instanceof Float32Array) ?? [];
+      const stride = 1 + 6 * Math.floor(data.length / 1200);
+      for (let i = 0; i < data.length; i += stride) checksum += Math.sin(data[i]) || 0;
+      return original.apply(this, args);
+    };
+  }
+addEventListener("keydown", (event) => { window.keyTime = event.timeStamp; }, true);
+(function tick() {
+  if (checksum !== 0 && checksum !== shown) {
+    frameTimes.push(performance.now());
+    shown = checksum;
+  }
+  checksum = 0;
+  requestAnimationFrame(tick);
+})();
+"""
+NO_RASTER = """
+for (const {prototype} of [WebGLRenderingContext, WebGL2RenderingContext])
+  prototype.drawArrays = prototype.drawElements = () => {};
+"""
+THUMB = "[id='{0}'] [role=slider], input[id='{0}'][type=range]"
+
+
+async def step_ms(page: Page, slider: str) -> float:
+    """Median time from an arrow key to the frame that shows it."""
+    await page.locator(THUMB.format(slider)).first.focus()
+    times = []
+    for _ in range(7):
+        await page.evaluate("frameTimes.length = 0")
+        await page.keyboard.press("ArrowRight")
+        await page.wait_for_function("frameTimes.length > 0")
+        times.append(await page.evaluate("frameTimes[0] - keyTime"))
+        await asyncio.sleep(0.3)
+    return statistics.median(times)
+
+
+async def drag_fps(page: Page, slider: str) -> float:
+    """Frames a second while the mouse crosses the track one way, reporting at 60 Hz."""
+    track = await page.locator(f"[id='{slider}']").bounding_box()
+    thumb = await page.locator(THUMB.format(slider)).first.bounding_box()
+    assert track and thumb, f"#{slider} is not visible"
+    left, y = track["x"] + 0.04 * track["width"], thumb["y"] + thumb["height"] / 2
+    await page.mouse.move(left, y)
+    await page.mouse.down()
+    await asyncio.sleep(0.5)
+    first = await page.evaluate("performance.now()")
+    start, moves = time.monotonic(), []
+    while (done := (time.monotonic() - start) / DRAG_SECONDS) < 1:
+        moves.append(asyncio.create_task(page.mouse.move(left + 0.75 * done * track["width"], y)))
+        await asyncio.sleep(1 / 60)
+    await asyncio.gather(*moves)
+    await page.mouse.up()
+    frames = await page.evaluate("frameTimes")
+    return sum(first < t <= first + 1000 * DRAG_SECONDS for t in frames) / DRAG_SECONDS
+
+
+@contextlib.asynccontextmanager
+async def new_page(raster=False):
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=FLAGS
+        )
+        page = await browser.new_page(viewport={"width": 1280, "height": 720})
+        await page.add_init_script(COUNT_FRAMES + ("" if raster else NO_RASTER))
+        yield page
+
+
+async def visit(page, url):
+    await page.goto(url, timeout=120_000)
+    await page.wait_for_function("frameTimes.length > 0", timeout=120_000)
+    await asyncio.sleep(1)
+    return await page.evaluate(f"[frameTimes[0], {WIRE_BYTES}]")
+
+
+async def delay(page, rtt):
+    network = await page.context.new_cdp_session(page)
+    await network.send("Network.enable")
+    conditions = {"latency": rtt, "downloadThroughput": -1, "uploadThroughput": -1}
+    await network.send("Network.emulateNetworkConditions", {"offline": False, **conditions})

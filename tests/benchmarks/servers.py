@@ -1,0 +1,55 @@
+"""The product and the baseline under gunicorn, on loopback."""
+
+import contextlib
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+
+import psutil
+
+from tests.referee import ROOT
+
+APPS = {"baseline": "tests.benchmarks.plain_dash:server", "regplane": "app:server"}
+
+
+class Server:
+    def __init__(self, process, port):
+        self.process, self.port, self.url = (
+            psutil.Process(process.pid),
+            port,
+            f"http://127.0.0.1:{port}/",
+        )
+
+    def megabytes(self):
+        return round(sum(worker.memory_info().rss for worker in self.process.children()) / 1e6)
+
+
+@contextlib.contextmanager
+def serving(name, workers=1):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    options = f"--bind 127.0.0.1:{port} --workers {workers} --threads 4 --no-control-socket"
+    with tempfile.TemporaryDirectory() as data:
+        command = [
+            sys.executable,
+            "-m",
+            "gunicorn",
+            *options.split(),
+            "--log-level=error",
+            APPS[name],
+        ]
+        process = subprocess.Popen(command, cwd=ROOT, env=os.environ | {"REGPLANE_DATA_DIR": data})
+        try:
+            server = Server(process, port)
+            for _ in range(100):
+                with contextlib.suppress(OSError), urllib.request.urlopen(server.url):
+                    break
+                time.sleep(0.2)
+            yield server
+        finally:
+            process.terminate()
+            process.wait()

@@ -1,0 +1,82 @@
+"""Uploads, views, exports and the command, from a small table to the largest allowed."""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from components.views import VIEWS
+from tests.benchmarks.servers import serving
+from tests.referee import ROOT
+
+MOVES = {
+    "hold": ("", "at.c", 1),
+    "predict": ("predict=1", "at.a", 1),
+    "slice": ("view=slopes", "at.b", 1),
+    "hand": ("view=by-hand", "hand.1", 1),
+    "samples": ("view=sampling", "samples", 7),
+    "move": ("view=diagnostics&select=1", "move.a", 1),
+    "ridge": ("view=algebra", "ridge", 1),
+}
+
+
+def _timed(url, body):
+    started = time.perf_counter()
+    request = urllib.request.Request(url, body, {"X-Requested-With": "regplane"})
+    with urllib.request.urlopen(request) as response:
+        return response.read(), round(1000 * (time.perf_counter() - started))
+
+
+def _write(path, n):
+    random = np.random.default_rng(n)
+    a, b, c, e = random.normal(size=(4, n))
+    columns = {
+        "y": 50 + 3 * a - b + c + e,
+        "a": 20 + a,
+        "b": b,
+        "c": c,
+        "g": random.choice(list("pqr"), n),
+    }
+    pd.DataFrame(columns).round(5).to_csv(path, index=False)
+
+
+def tables():
+    """All in milliseconds. A view is timed on first opening, and a slider on its second frame."""
+    with serving("regplane") as server, tempfile.TemporaryDirectory() as folder:
+
+        def frames(**ask):
+            return _timed(f"{server.url}api/frames", json.dumps(ask).encode())[1]
+
+        for n in (1000, 100_000, 1_000_000):
+            _write(path := Path(folder, "table.csv"), n)
+            reply, upload = _timed(f"{server.url}api/uploads?name=table.csv", path.read_bytes())
+            link = f"data={json.loads(reply)['data']}&y=y&x=a&x=b&x=c&x=g"
+            print(f"n = {n}: upload {upload}")
+            print("  views", {view: frames(link=f"{link}&view={view}") for view in VIEWS})
+            moved = {
+                name: [frames(link=f"{link}&{rest}", vary=key, values=[value + i]) for i in (0, 1)][
+                    1
+                ]
+                for name, (rest, key, value) in MOVES.items()
+            }
+            print("  sliders", moved)
+            print(
+                "  exports",
+                {
+                    k: _timed(f"{server.url}api/export/{k}", link.encode())[1]
+                    for k in ("csv", "html")
+                },
+            )
+            started = time.perf_counter()
+            subprocess.check_output(
+                [sys.executable, ROOT / "app.py", "fit", path, "--y=y", "--x=a", "--x=b"]
+            )
+            print(
+                f"  regplane fit {1000 * (time.perf_counter() - started):.0f}; server {server.megabytes()} MB"
+            )
