@@ -60,7 +60,7 @@ function rowAt(svg, { clientX, clientY }) {
   const path = svg.querySelector("[data-rows]");
   if (!path) return 0;
   const { a, d, e, f } = svg.getScreenCTM(), wide = "wide" in path.dataset;
-  const distances = [...path.getAttribute("d").matchAll(/M(\S+) (\S+?)h0/g)].map(([, x, y]) =>
+  const distances = [...path.getAttribute("d").matchAll(/M(\S+) (\S+?)h/g)].map(([, x, y]) =>
     Math.hypot(wide ? 0 : a * x + e - clientX, d * y + f - clientY)
   );
   const least = Math.min(...distances);

@@ -47,7 +47,7 @@ function morphNode(node, wanted, spare) {
     if (node.data !== wanted.data) node.data = wanted.data;
     return;
   }
-  if (spare?.(node)) return;
+  if (node.nodeName === "CANVAS" || spare?.(node)) return;
   if (node.nodeName === "DETAILS") wanted.open = node.open;
   if (wanted.hasAttribute("data-roams")) keepTrack(node, wanted);
   for (const name of node.getAttributeNames()) {

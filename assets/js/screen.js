@@ -1,5 +1,6 @@
 // Putting the explorer's frames on the page, and its link in the address bar.
 
+import { paintCharts } from "./charts.js";
 import { isEditing, select } from "./controls.js";
 import { byId, on, tell } from "./dom.js";
 import { morph } from "./morph.js";
@@ -19,6 +20,10 @@ export function mountScreen(explorer, scene, sliders) {
   let everShown = false;
   const inHand = (control) => sliders.isHeld(control) || isEditing(control);
 
+  const repaint = () => paintCharts(byId("panel"));
+  new ResizeObserver(repaint).observe(byId("panel"));
+  new MutationObserver(repaint).observe(document.documentElement, { attributes: true });
+
   function markCamera() {
     for (const button of document.querySelectorAll("[data-camera]")) {
       const pressed = String(button.dataset.camera === scene.camera.position);
@@ -32,6 +37,7 @@ export function mountScreen(explorer, scene, sliders) {
     axes = frame.axes;
     scene.show(frame.scene, arrays);
     for (const [id, html] of Object.entries(frame.html)) morph(byId(id), html);
+    repaint();
   });
 
   explorer.addEventListener("screen", ({ detail: { controls, whole } }) => {

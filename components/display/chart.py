@@ -13,6 +13,8 @@ from components.display.ticks import Ticks, number_ticks, round_range
 from regression.table import Floats
 
 SIDE = 1000
+# A stroke with round caps. A canvas drops one of no length at all.
+DOT = "M%d %dh.01"
 Range = tuple[float, float]
 
 
@@ -37,7 +39,7 @@ class Chart:
         points = self._place(x, y)
         known = np.isfinite(points).all(axis=1)
         extra = "" if rows is None else f' data-rows="{",".join(map(str, rows[known].tolist()))}"'
-        self._path("M%d %dh0", points[known], f"dots {style}", extra)
+        self._path(DOT, points[known], f"dots {style}", extra)
 
     def segments(self, x0: Any, y0: Any, x1: Any, y1: Any, style: str) -> None:
         x0, y0, x1, y1 = np.broadcast_arrays(x0, y0, x1, y1)
@@ -67,7 +69,7 @@ class Chart:
         ticks = [f'<span class="x" style="left:{x / 10:.1f}%">{safe(t)}</span>' for x, t in across]
         ticks += [f'<span class="y" style="top:{y / 10:.1f}%">{safe(t)}</span>' for y, t in down]
         drawing = (
-            f'<svg viewBox="0 0 {SIDE} {SIDE}" preserveAspectRatio="none">'
+            f'<canvas></canvas><svg viewBox="0 0 {SIDE} {SIDE}" preserveAspectRatio="none">'
             f'<path class="grid" d="{grid}"/>{"".join(self.paths)}</svg>{"".join(ticks)}'
         )
         gutter = max([len(text) for _, text in down], default=0) * 0.6 + 0.6

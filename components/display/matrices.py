@@ -3,6 +3,7 @@
 import numpy as np
 from markupsafe import Markup
 
+from components.display.chart import DOT
 from components.display.markup import tag
 from components.display.numbers import number
 from regression.table import Floats, Rows
@@ -52,12 +53,13 @@ def heat_map(matrix: Floats, rows: Rows, selected: int | None) -> Markup:
     paths = []
     for shade in np.unique(shades[shades != 0]).tolist():
         cells = np.argwhere(shades == shade)[:, ::-1]
-        outline = "M%d %dh0" * len(cells) % tuple(cells.ravel().tolist())
+        outline = DOT * len(cells) % tuple(cells.ravel().tolist())
         style = "positive" if shade > 0 else "negative"
         paths.append(tag("path", d=outline, class_=style, opacity=f"{abs(shade) / SHADES:.2f}"))
     if selected is not None:
-        paths.append(tag("rect", x=-0.5, y=selected - 0.5, width=n, height=1))
-    targets = "".join(f"M{n // 2} {i}h0" for i in range(n))
+        paths.append(tag("path", d=f"M-0.5 {selected - 0.5}h{n}v1h-{n}z", class_="chosen"))
+    targets = "".join(DOT % (n // 2, i) for i in range(n))
     paths.append(tag("path", d=targets, data_rows=",".join(map(str, rows)), data_wide=True))
     box = f"-0.5 -0.5 {n} {n}"
-    return tag("svg", *paths, viewBox=box, class_="heat", role="img", aria_label="The hat matrix")
+    drawing = tag("canvas"), tag("svg", *paths, viewBox=box)
+    return tag("div", *drawing, class_="heat", role="img", aria_label="The hat matrix")

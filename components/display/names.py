@@ -23,7 +23,7 @@ def pretty(name: str) -> str:
 
 
 def shorten(text: str, length: int) -> str:
-    """Survey questions lose their opening words first. The end stays, as names often differ there."""
+    """Survey questions lose their opening words first. The end stays: names often differ there."""
     if len(text) > length:
         text = _OPENING_WORDS.sub("", text).removesuffix("?") or text
     if len(text) <= length:

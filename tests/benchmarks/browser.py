@@ -9,6 +9,7 @@ from tests.benchmarks import meter
 from tests.benchmarks.servers import serving
 
 RUNS = 5
+VISIT = "{:.1f} frames/s, key {:.0f} ms, first picture {:.0f} ms, {:.0f} kB, return {:.1f} kB"
 SLIDERS = [
     *((f"n={n}", slider) for n in (50, 500, 10_000) for slider in ("noise", "seed")),
     ("", "n"),
@@ -32,7 +33,8 @@ SLIDERS = [
 async def _one_visit(url, raster=False, rtt=0):
     async with meter.new_page(raster) as page:
         first_ms, first_bytes = await meter.visit(page, url)
-        await meter.delay(page, rtt)
+        if rtt:
+            await meter.delay(page, rtt)
         key_ms, fps = await meter.step_ms(page, "noise"), await meter.drag_fps(page, "noise")
         await page.goto("about:blank")
         return fps, key_ms, first_ms, first_bytes / 1000, (await meter.visit(page, url))[1] / 1000
@@ -53,8 +55,7 @@ def opening():
             for name, figures in zip(
                 ("baseline", "regplane"), zip(*runs, strict=True), strict=True
             ):
-                line = "{:.1f} frames/s, key {:.0f} ms, first picture {:.0f} ms, {:.0f} kB, return {:.1f} kB"
-                print(f"{title}, {name}:", line.format(*map(median, zip(*figures, strict=True))))
+                print(f"{title}, {name}:", VISIT.format(*map(median, zip(*figures, strict=True))))
 
 
 def sliders():
@@ -64,7 +65,8 @@ def sliders():
             for rtt in (0, 60):
                 async with meter.new_page() as page:
                     await meter.visit(page, f"{url}?{link}")
-                    await meter.delay(page, rtt)
+                    if rtt:
+                        await meter.delay(page, rtt)
                     rates.append(await meter.drag_fps(page, slider))
             print(f"?{link} {slider}: {rates[0]:.0f} frames/s, {rates[1]:.0f} across 60 ms")
 
@@ -88,7 +90,8 @@ def soak(minutes=10):
                 used = (heap["usedSize"] + heap.get("backingStorageSize", 0)) / 1e6
                 contexts = await page.evaluate("contexts")
                 print(
-                    f"minute {minute}: heap {used:.1f} MB, {contexts} WebGL context, server {server.megabytes()} MB"
+                    f"minute {minute}: heap {used:.1f} MB, {contexts} WebGL context, "
+                    f"server {server.megabytes()} MB"
                 )
             # A page without the meter, whose own loop never rests.
             idle = await page.context.browser.new_page()

@@ -27,7 +27,8 @@ def frames():
         )
         theirs = best_ms(lambda n=n: to_json_plotly(plain_dash.redraw(1, f"?n={n}")), 20)
         print(
-            f"n = {n}: {1000 / ours:.0f} frames/s, baseline {1000 / theirs:.0f}, {theirs / ours:.1f}×"
+            f"n = {n}: {1000 / ours:.0f} frames/s, "
+            f"baseline {1000 / theirs:.0f}, {theirs / ours:.1f}×"
         )
 
 
@@ -45,7 +46,8 @@ def fits():
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         print(
-            f"n = {n}, mean {offset}: {ours:.3f} ms, statsmodels {theirs:.3f}, {theirs / ours:.1f}×, {peak / 1e6:.1f} MB"
+            f"n = {n}, mean {offset}: {ours:.3f} ms, "
+            f"statsmodels {theirs:.3f}, {theirs / ours:.1f}×, {peak / 1e6:.1f} MB"
         )
 
     model = fit(simulations.textbook(), "yLin", ["x1", "x2"]).fit

@@ -78,5 +78,6 @@ def hall():
             waits, frames = zip(*(job.result() for job in jobs), strict=True)
         p50, p95 = 1000 * np.percentile(np.concatenate(waits), [50, 95])
         print(
-            f"{name}: no error, {sum(map(len, waits))} requests, {sum(frames)} frames, p50 {p50:.0f} ms, p95 {p95:.0f} ms, MB by quarter {memory}"
+            f"{name}: no error, {sum(map(len, waits))} requests, {sum(frames)} frames, "
+            f"p50 {p50:.0f} ms, p95 {p95:.0f} ms, MB by quarter {memory}"
         )

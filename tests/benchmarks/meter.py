@@ -15,8 +15,7 @@ from playwright.async_api import Page, async_playwright
 from tests.chromium import FLAGS
 
 DRAG_SECONDS = 3
-WIRE_BYTES = """[...performance.getEntriesByType("resource"), ...performance.getEntriesByType("navigation")]
-    .reduce((sum, entry) => sum + entry.transferSize, 0)"""
+WIRE_BYTES = "performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)"
 COUNT_FRAMES = """
 window.frameTimes = [];
 let checksum = 0, shown = 0;
@@ -64,7 +63,6 @@ async def drag_fps(page: Page, slider: str) -> float:
     """Frames a second while the mouse crosses the track one way, reporting at 60 Hz."""
     track = await page.locator(f"[id='{slider}']").bounding_box()
     thumb = await page.locator(THUMB.format(slider)).first.bounding_box()
-    assert track and thumb, f"#{slider} is not visible"
     left, y = track["x"] + 0.04 * track["width"], thumb["y"] + thumb["height"] / 2
     await page.mouse.move(left, y)
     await page.mouse.down()

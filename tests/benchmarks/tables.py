@@ -78,5 +78,6 @@ def tables():
                 [sys.executable, ROOT / "app.py", "fit", path, "--y=y", "--x=a", "--x=b"]
             )
             print(
-                f"  regplane fit {1000 * (time.perf_counter() - started):.0f}; server {server.megabytes()} MB"
+                f"  regplane fit {1000 * (time.perf_counter() - started):.0f}; "
+                f"server {server.megabytes()} MB"
             )

@@ -11,9 +11,10 @@ from tests.links import Shown
 
 STEPS = [step for name in lessons.NAMES for step in read_lesson(lessons.shipped(name)).steps]
 # A file as format 1 is saved. Every later release must open it.
-SAVED = """{"format": 1, "title": "Mine",
-  "steps": [{"link": "data=sat&y=sat&x=spending&camera=top",
-  "text": "Slope {b1} {not a fact}", "question": "Why?", "answer": "Takers.", "controls": ["x"]}]}"""
+SAVED = """{"format": 1, "title": "Mine", "steps": [{
+  "link": "data=sat&y=sat&x=spending&camera=top",
+  "text": "Slope {b1} {not a fact}", "question": "Why?", "answer": "Takers.",
+  "controls": ["x"]}]}"""
 
 
 @pytest.mark.parametrize("step", STEPS, ids=lambda step: step.text[:24])

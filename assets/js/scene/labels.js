@@ -124,7 +124,10 @@ function axisLabels({ title, ticks }, axis, flat, lens) {
     const distance = gap + reach(text, kind);
     return { text, kind, x: x + outX * distance, y: y + outY * distance };
   };
-  const labels = thinned(ticks.map(([stop, text]) => outside(text, at(stop), 0.4 * em, "tick")), em);
+  const labels = thinned(
+    ticks.map(([stop, text]) => outside(text, at(stop), 0.4 * em, "tick")),
+    em,
+  );
 
   // A title beside an upright axis would need the width that the scene wants.
   if (Math.abs(outY) < 0.1) {
