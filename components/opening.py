@@ -66,7 +66,7 @@ def open_scenario(scenario: Scenario, find: FindSource = built_in) -> Opened:
         source = BUILT_IN[s.DATA.default]
     scenario = Scenario({**source.defaults, **scenario.values, s.DATA.key: source.key})
     scenario, table = _load(scenario, source, problems)
-    scenario = _with_model(scenario, source, table, problems)
+    scenario = _with_terms(_with_model(scenario, source, table, problems), table, problems)
     return Opened(_with_rows(scenario, source, table, problems), source, table, problems)
 
 
@@ -84,16 +84,10 @@ def _load(scenario: Scenario, source: Source, problems: list[str]) -> tuple[Scen
 
 
 def _with_model(scenario: Scenario, source: Source, table: Table, problems: list[str]) -> Scenario:
-    def exists(key: str, name: str) -> bool:
-        if name not in table.columns:
-            problems.append(ignored(key, name, f"the table has no column “{name[:60]}”"))
-        return name in table.columns
-
-    asked = scenario[s.PREDICTORS]
-    response = scenario[s.RESPONSE]
-    if response and not exists(s.RESPONSE.key, response):
+    response, asked = scenario[s.RESPONSE], scenario[s.PREDICTORS]
+    if response and not _has(table, s.RESPONSE.key, response, problems, numeric=True):
         response = ""
-    predictors = [name for name in asked if exists(s.PREDICTORS.key, name)]
+    predictors = [name for name in asked if _has(table, s.PREDICTORS.key, name, problems)]
     unchosen = not predictors and (bool(asked) or s.PREDICTORS not in scenario)
     if unchosen or not response:
         opening = source.opening or _suggested(table)
@@ -104,23 +98,44 @@ def _with_model(scenario: Scenario, source: Source, table: Table, problems: list
     if response in predictors:
         predictors.remove(response)
         problems.append(f"“{response}” is the response, so it is not also a predictor.")
+    return scenario.updated({s.RESPONSE.key: response, s.PREDICTORS.key: tuple(predictors)})
 
-    # What the link says about columns that have since left the model goes quietly.
-    families: list[Setting[Any]] = [s.TRANSFORM, s.AT]
+
+def _has(table: Table, key: str, name: str, problems: list[str], numeric: bool = False) -> bool:
+    """`name` is the key's value or, in a family, its member."""
+    if name not in table.columns:
+        reason = f"the table has no column “{name[:60]}”"
+    elif numeric and table[name].kind == "category":
+        reason = f"“{name}” holds categories"
+    else:
+        return True
+    problems.append(
+        ignored(key + name, "…", reason) if key[-1] == "." else ignored(key, name, reason)
+    )
+    return False
+
+
+def _with_terms(scenario: Scenario, table: Table, problems: list[str]) -> Scenario:
+    """What the link says about columns that have since left the model goes quietly."""
+    predictors = scenario[s.PREDICTORS]
+    in_model = (scenario[s.RESPONSE], *predictors)
+    families: list[Setting[Any]] = [s.TRANSFORM, s.AT, s.TYPE]
     stale = [
         family.key + name
         for family in families
         for name, value in scenario.family(family).items()
-        if not exists(family.key + name, name) or name not in (response, *predictors) or value == ""
+        if value == ""
+        or not _has(table, family.key, name, problems, numeric=family is s.TRANSFORM)
+        or (name not in in_model and family is not s.TYPE)
     ]
-    model: dict[str, object] = {s.RESPONSE.key: response, s.PREDICTORS.key: tuple(predictors)}
-    if s.SQUARES in scenario:
-        squares = [name for name in scenario[s.SQUARES] if exists(s.SQUARES.key, name)]
-        model[s.SQUARES.key] = tuple(name for name in squares if name in predictors)
-    if s.INTERACTIONS in scenario:
-        model[s.INTERACTIONS.key] = _interactions(scenario, table, tuple(predictors), problems)
-    stale += [key for key in (s.SQUARES.key, s.INTERACTIONS.key) if not model.get(key)]
-    return scenario.updated(model).without(stale)
+    squares = [n for n in scenario[s.SQUARES] if _has(table, s.SQUARES.key, n, problems, True)]
+    kept = [n for n in scenario[s.KEEP_CODES] if _has(table, s.KEEP_CODES.key, n, problems)]
+    lists = {
+        s.SQUARES.key: tuple(name for name in squares if name in predictors),
+        s.INTERACTIONS.key: _interactions(scenario, table, predictors, problems),
+        s.KEEP_CODES.key: tuple(kept),
+    }
+    return scenario.updated(lists).without([*stale, *(key for key in lists if not lists[key])])
 
 
 def _suggested(table: Table) -> dict[str, Any]:
@@ -136,6 +151,8 @@ def _interactions(
     scenario: Scenario, table: Table, predictors: tuple[str, ...], problems: list[str]
 ) -> tuple[str, ...]:
     chosen = set(scenario[s.INTERACTIONS])
+    if not chosen:
+        return ()
     for value in scenario[s.INTERACTIONS]:
         rests = [value.removeprefix(f"{a}:") for a in table.columns if value.startswith(f"{a}:")]
         if not any(rest in table.columns for rest in rests):

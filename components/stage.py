@@ -33,7 +33,7 @@ class _Analysis:
     def nbytes(self) -> int:
         """With room for what the views remember: a few columns, and a thousand samples."""
         n, p = self.regression.fit.x.shape
-        return 8 * n * (4 * p + 14) + 20_000 * p + self.regression.table.nbytes
+        return 8 * n * (3 * p + 12) + 20_000 * p + self.regression.table.nbytes
 
 
 # A drag makes a new simulation every frame, and must not push out a big table's fit.
@@ -46,7 +46,7 @@ class Stage:
         """`moves` gives the selected row other values, in a copy of the table."""
         self.opened, self.scenario, self.source = opened, opened.scenario, opened.source
         self.problems: list[str] = []
-        self.moves = dict(moves or {}) if 0 < self.scenario[s.SELECT] <= len(opened.table) else {}
+        self.moves = self._possible(moves or {})
         self._analysis = self._analyse(opened.omitted, self.moves)
         self.regression = self._analysis.regression
         self.table, self.fit = self.regression.table, self.regression.fit
@@ -97,6 +97,17 @@ class Stage:
         step = slider_range(variable)[2]
         rounded = multiple(round(variable.mean / step), step)
         return rounded if variable.extent[0] < rounded < variable.extent[1] else variable.mean
+
+    def _possible(self, moves: Mapping[str, float]) -> dict[str, float]:
+        table = self.opened.table
+        if not (moves and 0 < self.scenario[s.SELECT] <= len(table)):
+            return {}
+        numeric = {name for name, column in table.columns.items() if column.kind != "category"}
+        for name in sorted(moves.keys() - numeric):
+            self.problems.append(
+                f"The point cannot move along “{name[:60]}”: it is not a numeric column."
+            )
+        return {name: value for name, value in moves.items() if name in numeric}
 
     def _analyse(self, omitted: tuple[int, ...], moves: Mapping[str, float]) -> _Analysis:
         opened, row = self.opened, int(self.scenario[s.SELECT]) - 1
@@ -154,8 +165,6 @@ def _moved(table: Table, row: int, moves: Mapping[str, float]) -> Table:
         return table
     columns = dict(table.columns)
     for name, value in moves.items():
-        if table[name].kind == "category":
-            raise InputError(f"“{name}” holds categories, so a point cannot slide along it.")
         values = columns[name].values.copy()
         values[row] = value
         columns[name] = replace(columns[name], values=values)

@@ -28,6 +28,8 @@ export class Explorer extends EventTarget {
   #held = [];
   #timer;
   #ticking = false;
+  // Whether a whole link, camera and all, is still waiting for its screen.
+  #loading = false;
 
   get settled() {
     return this.#shownTurn === this.#turn;
@@ -36,7 +38,8 @@ export class Explorer extends EventTarget {
   /** Opens a whole link. Resolves when its screen is shown, or has been overtaken. */
   load(query) {
     this.link = new URLSearchParams(query);
-    return this.#jump(true);
+    this.#loading = true;
+    return this.#jump();
   }
 
   /** `changes` maps keys to a value, a list or null. A key that ends in a dot is a family. */
@@ -99,14 +102,14 @@ export class Explorer extends EventTarget {
     return link;
   }
 
-  #jump(whole = false) {
+  #jump() {
     this.#jumpTurn = ++this.#turn;
     this.#track = null;
     this.#held = [];
-    return this.#fetchScreen(whole);
+    return this.#fetchScreen();
   }
 
-  async #fetchScreen(whole = false) {
+  async #fetchScreen() {
     clearTimeout(this.#timer);
     const turn = this.#turn;
     this.#emit("waiting");
@@ -118,6 +121,8 @@ export class Explorer extends EventTarget {
     }
     if (turn >= this.#shownTurn) this.#show(answer.frames[0], answer.arrays, turn);
     if (turn !== this.#turn) return;
+    const whole = this.#loading;
+    this.#loading = false;
     const own = whole ? [] : OWN_KEYS.map((key) => [key, this.link.get(key)]);
     this.link = new URLSearchParams(answer.link);
     for (const [key, value] of own) {

@@ -12,7 +12,7 @@ from pathlib import Path
 from components.scenario.scenario import Scenario
 from components.sources.source import local_file
 from regression.errors import InputError
-from regression.reading.limits import MAX_BYTES
+from regression.reading.limits import MAX_BYTES, MEGABYTE
 
 DEFAULT_PORT = 8050
 PORTS_TRIED = 50
@@ -59,7 +59,7 @@ def run_server(arguments: Sequence[str]) -> None:
         threads=8,
         connection_limit=900,
         asyncore_use_poll=True,
-        max_request_body_size=2 * MAX_BYTES,
+        max_request_body_size=MAX_BYTES + MEGABYTE,
         # The app decides whether to believe these headers.
         clear_untrusted_proxy_headers=False,
     )

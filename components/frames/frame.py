@@ -57,13 +57,13 @@ def make_frame(scenario: Scenario, find: FindSource = built_in) -> Frame:
     except InputError as error:
         opened = open_scenario(scenario.without([s.DATA.key]))
         opened.problems.insert(0, str(error))
-    stage = None
+    stage, objection = None, ""
     try:
         stage = Stage(opened, view.moves(opened.scenario))
         objection = view.objection(stage)
         picture = Picture(draw_scene(stage), say(objection)) if objection else view.draw(stage)
     except InputError as error:
-        return Frame(opened, view, [*opened.problems, str(error)], stage)
+        return Frame(opened, view, [*opened.problems, str(error)], stage, None, not objection)
     return Frame(opened, view, opened.problems + stage.problems, stage, picture, not objection)
 
 

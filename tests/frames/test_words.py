@@ -34,6 +34,9 @@ def test_a_share_is_never_rounded_to_all():
         ("data=sandbox&rho=-1", "remarks", "x₂ can be worked out exactly from x₁"),
         ("data=penguins", "remarks", "2 rows dropped: mass is missing"),
         ("x=x1&as.x1=log", "remarks", "rows dropped: log(x1) needs a value above zero"),
+        ("data=penguins&as.species=log", "equation", "species[Gentoo]"),
+        ("data=penguins&y=sex", "remarks", "“y=sex” was ignored: “sex” holds categories"),
+        ("view=diagnostics&select=1&move.z=1", "equation", "0.483"),
         ("x=", "remarks", "Choose at least one predictor"),
         ("data=sat&x=spending", "equation", "− 20.89 spending"),
         ("data=sat", "equation", "+ 12.29 spending"),
@@ -55,7 +58,8 @@ def test_what_the_screen_says(link, where, words):
 @pytest.mark.parametrize(
     "bad",
     ["noise=9", "noise=nan", "n=2.5", "seed=2147483648", "view=x", "y=z", "x=z", "data=z", "z=1",
-     "omit=99999", "as.z=log", "interact=z", "axes=1,0", "camera=up", "square=z"],
+     "omit=99999", "as.z=log", "interact=z", "axes=1,0", "camera=up", "square=z",
+     "type.z=date", "keep=z"],
 )  # fmt: skip
 def test_a_bad_value_is_named_and_the_rest_opens(bad):
     shown = Shown(f"{bad}&fitted=1")
