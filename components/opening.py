@@ -73,13 +73,22 @@ def open_scenario(scenario: Scenario, find: FindSource = built_in) -> Opened:
 def _load(scenario: Scenario, source: Source, problems: list[str]) -> tuple[Scenario, Table]:
     if not source.sheet:
         return scenario, _small_tables(source.identity(scenario), lambda: source.load(scenario))
-    # Give up the link's ways of reading the file one by one, until it reads.
-    for keys in ([s.SHEET.key], [s.TYPE.key + name for name in scenario.family(s.TYPE)]):
-        try:
-            (source.sheet if keys == [s.SHEET.key] else source.load)(scenario)
-        except InputError as error:
-            problems.append(str(error))
-            scenario = scenario.without(keys)
+    try:
+        source.sheet(scenario)
+    except InputError as error:
+        problems.append(str(error))
+        scenario = scenario.without([s.SHEET.key])
+    try:
+        return scenario, source.load(scenario)
+    except InputError:
+        # Only the types that their columns refuse are given up.
+        types = {s.TYPE.key + name for name in scenario.family(s.TYPE)}
+        for key in sorted(types):
+            try:
+                source.load(scenario.without(types - {key}))
+            except InputError as error:
+                problems.append(str(error))
+                scenario = scenario.without([key])
     return scenario, source.load(scenario)
 
 

@@ -24,7 +24,14 @@ def find_source(key: str) -> Source:
         raise InputError("that file is not being served; run regplane with its name again")
     if room := room_table(key):
         opening = RUNS_MODEL if key.endswith("-runs") else TIME_MODEL
-        return Source(key, room.title, lambda _: room.load(), opening=opening, version=room.version)
+        return Source(
+            key,
+            room.title,
+            lambda _: room.load(),
+            opening=opening,
+            version=room.version,
+            growing=True,
+        )
     return built_in(key)
 
 

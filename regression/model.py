@@ -42,6 +42,8 @@ class Regression:
         names = [name.replace("x2:x1", "x1:x2") for name in self.design.names]
         if truth is None or any(weight and term not in names for term, weight in truth.items()):
             return None
+        if self.fit.solution.aliases:
+            return None
         if any(v.transform in ("centre", "standardise") for v in self.design.predictors.values()):
             return None
         return np.array([truth.get(name, 0.0) for name in names])

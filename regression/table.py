@@ -71,8 +71,9 @@ class Table:
 
     def __getitem__(self, name: str) -> Column:
         if name not in self.columns:
-            near = get_close_matches(name, self.columns, n=1)
-            hint = f" Did you mean “{near[0]}”?" if near else ""
+            folded = {column.casefold(): column for column in self.columns}
+            near = get_close_matches(name.casefold(), folded, n=1)
+            hint = f" Did you mean “{folded[near[0]]}”?" if near else ""
             raise InputError(f"There is no column named “{name}”.{hint}")
         return self.columns[name]
 

@@ -1,7 +1,7 @@
 // Menus, boxes and buttons. Each one's name is a key of the link.
 
 import { on } from "./dom.js";
-import { clearsOf } from "./sliders.js";
+import { clearsOf, isUsable } from "./sliders.js";
 
 /** `open(query)` loads another link. */
 export function mountControls(explorer, open) {
@@ -11,18 +11,20 @@ export function mountControls(explorer, open) {
     const { name, type, value, checked } = control;
     delete control.dataset.editing;
     if (name === "data") return open({ data: value, ...kept(explorer.link, ["view", "camera"]) });
-    if (type === "number" && value === "") return explorer.settle(0);
     let chosen = value;
     if ("flag" in control.dataset) chosen = Number(checked);
     else if (type === "checkbox") chosen = toggled(explorer.link.getAll(name), value, checked);
     else if ("adds" in control.dataset) chosen = toggled(explorer.link.getAll(name), value, true);
     else if (value === "") chosen = null;
     // A number that cannot be used must not cost the user the one that they had.
-    if (type === "number" && !usable(control)) return control.reportValidity();
-    explorer.change({ ...clearsOf(control), [name]: chosen });
+    if (type === "number" && !isUsable(control)) return control.reportValidity();
+    const changes = { ...clearsOf(control), [name]: chosen };
+    if (name === "y") changes.x = toggled(explorer.link.getAll("x"), value, false);
+    explorer.change(changes);
   });
 
   on("input", "main [type=number]", (box) => box.dataset.editing = "");
+  on("focusout", "main [type=number]", (box) => isUsable(box) || explorer.settle(0));
   on("click", "[data-set]", (button) => explorer.change(JSON.parse(button.dataset.set)));
   on("click", "#reset", () => open(kept(explorer.link, ["data", "sheet"])));
   on("click", "#panel svg", (svg, event) => {
@@ -38,11 +40,6 @@ export function select(explorer, row) {
 
 export function isEditing(control) {
   return control === document.activeElement && "editing" in control.dataset;
-}
-
-function usable({ validity, step }) {
-  const whole = step !== "1" || !validity.stepMismatch;
-  return whole && !validity.rangeOverflow && !validity.rangeUnderflow;
 }
 
 export function kept(link, keys) {

@@ -1,9 +1,14 @@
 // Stepping through a lesson.
 
 import { byId, element, on, recall, tell } from "./dom.js";
-import { request } from "./server.js";
+import { askFrames, request } from "./server.js";
 
 export const OWN = "mine";
+// A step's words describe one model. While these keys are as it set them, its numbers are live.
+const SUBJECT =
+  /^(data|sheet|y|x|square|interact|intercept|clustered|omit|distance|view|term|(as|on|type)\..*)$/;
+
+const subjectOf = (link) => JSON.stringify([...link].filter(([key]) => SUBJECT.test(key)).sort());
 
 /** Resolves to the lesson as the server has checked it, with the facts that each step quotes. */
 export async function fetchLesson(name, file = JSON.stringify(recall("lesson"))) {
@@ -23,10 +28,15 @@ export function mountLessons(explorer, presenting, open) {
     byId("lesson").classList.toggle("open", current !== null);
     if (!current) return;
     const { lesson, index, answered } = current, step = lesson.steps[index];
+    const { own } = current;
+    const strayed = own && (own.subject !== subjectOf(explorer.link) ||
+      Object.values(facts).some((fact) => fact === "undefined"));
+    const numbers = strayed ? own.facts : facts;
+    byId("lesson").classList.toggle("strayed", Boolean(strayed));
     const filled = (text) =>
       text.replace(
         /\{(\w+)\}/g,
-        (all, name) => current.facts[index].includes(name) ? facts[name] ?? "…" : all,
+        (all, name) => current.facts[index].includes(name) ? numbers[name] ?? "…" : all,
       );
     byId("lesson-text").textContent = filled(step.text);
     const answer = element("span", { className: answered ? "" : "withheld" }, filled(step.answer));
@@ -39,16 +49,24 @@ export function mountLessons(explorer, presenting, open) {
   const unanswered = () => current.lesson.steps[current.index].answer && !current.answered;
 
   /** With a `link`, the step's text goes with that screen instead of the step's own. */
-  function enter(index, link = null) {
+  async function enter(index, link = null) {
     const step = current.lesson.steps[index];
-    Object.assign(current, { index, answered: false });
+    Object.assign(current, { index, answered: false, own: null });
     explorer.facts = current.facts[index];
     presenting.use(step.controls);
     facts = {};
     const query = new URLSearchParams(link ?? step.link);
     query.set("lesson", current.name);
     query.set("step", index + 1);
-    return explorer.load(query).then(write);
+    const entered = current, ask = { link: step.link, facts: explorer.facts };
+    const [own] = await Promise.all([askFrames(ask).catch(() => null), explorer.load(query)]);
+    if (own && current === entered && current.index === index) {
+      current.own = {
+        subject: subjectOf(new URLSearchParams(own.link)),
+        facts: own.frames[0].facts,
+      };
+    }
+    write();
   }
 
   function leave() {
@@ -66,6 +84,8 @@ export function mountLessons(explorer, presenting, open) {
     if (current.answered) current.answered = false, write();
     else if (current.index > 0) enter(current.index - 1);
   });
+  on("click", "#lesson-restore", () => enter(current.index));
+  explorer.addEventListener("screen", write);
   on("click", "#lesson-close", () => {
     leave();
     explorer.note({ lesson: null, step: null });

@@ -22,7 +22,17 @@ function stopsOf({ min, max, step, dataset }) {
 
 const boxOf = (slider) => slider.parentNode.querySelector("[type=number]");
 const stopOf = (slider) => stopsOf(slider)[Math.round((slider.value - slider.min) / slider.step)];
-const valueOf = (slider) => Number(boxOf(slider)?.value ?? stopOf(slider));
+
+/** The box may hold a value between stops, or one that was refused. */
+function valueOf(slider) {
+  const box = boxOf(slider);
+  return box && isUsable(box) ? Number(box.value) : stopOf(slider);
+}
+
+export function isUsable({ value, validity, dataset }) {
+  const whole = !("whole" in dataset) || !validity.stepMismatch;
+  return value !== "" && whole && !validity.rangeOverflow && !validity.rangeUnderflow;
+}
 
 export function mountSliders(explorer) {
   let pressed = null;

@@ -30,7 +30,9 @@ def _dependencies(regression: Regression) -> list[str]:
             _dependency(names, column, parts, fit.intercept) for column, parts in aliases.items()
         ]
     omitted = listing([names[column] for column in aliases])
-    choice = f"Many planes fit equally well. Like R, the fit picks one by leaving out {omitted}."
+    choice = (
+        f"Many planes fit equally well. Like R, the Fit view picks one by leaving out {omitted}."
+    )
     return [" ".join([*causes[:3], choice])]
 
 

@@ -8,7 +8,7 @@ from regression.design import Factor, Term, Variable
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _OPENING_WORDS = re.compile(
-    r"^(what|which|how) ((is|are|was|were|many|much|do|did|its?|your?|the) )*", re.IGNORECASE
+    r"^(what|which|how many|how much) ((is|are|was|were|do|did|its?|your?|the) )*", re.IGNORECASE
 )
 _WRAPPERS = {"": "{}", "log": "log({})", "exp": "exp({})", "centre": "centred {}"}
 

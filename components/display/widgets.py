@@ -7,10 +7,11 @@ from typing import Any
 from markupsafe import Markup
 
 from components.display.markup import NOTHING, join, tag
-from components.scenario.kinds import Choice, Flag, Names, Number, Setting, exact
+from components.scenario.kinds import Choice, Flag, Names, Number, Setting, Whole, exact
 from components.scenario.scenario import Scenario
 
 CHIP_LETTERS = 21
+SHORT_LABEL = 9
 
 
 def _named(setting: Setting[Any]) -> dict[str, Any]:
@@ -60,6 +61,7 @@ def slider(
         min=exact(setting.low),
         max=exact(setting.high),
         aria_label=f"{setting.label}, typed",
+        data_whole=isinstance(setting, Whole),
         **_named(setting),
     )
     label = tag("label", setting.label, for_=setting.key, title=setting.label)
@@ -69,7 +71,8 @@ def slider(
 
 def select(setting: Setting[Any], value: str, options: Mapping[str, str]) -> Markup:
     label = tag("span", setting.label, title=setting.label)
-    return _control(setting, label, menu(setting, value, options), kind="menu", element="label")
+    kind = "menu" if len(setting.label) > SHORT_LABEL else "menu short"
+    return _control(setting, label, menu(setting, value, options), kind=kind, element="label")
 
 
 def menu(setting: Setting[Any], value: str, options: Mapping[str, str]) -> Markup:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from components.scenario.settings import SELECT
 from components.stage import Stage
 from regression.table import Column, Floats, Table
 
@@ -26,6 +27,8 @@ def with_results(stage: Stage) -> Table:
     add("residual", fit.y - fitted if stage.plane else fit.residuals)
     if stage.plane:
         add("distance", stage.plane.distances)
+    if stage.moves:
+        add("moved", 1.0 * (stage.regression.rows + 1 == stage.scenario[SELECT]), otherwise=0)
     add("in_fit", 1, otherwise=0)
     # Names that a column already holds need not be written twice.
     first = next(iter(columns.values()))

@@ -39,9 +39,9 @@ def controls_html(frame: Frame, uploads: Mapping[str, str]) -> dict[str, str]:
         _housekeeping(source.key, source.key in uploads),
         tag("p", source.credit, class_="hint credit") if source.credit else NOTHING,
     ]
-    own_question = (
-        source.question if view.key == VIEW.default and source.group != "Simulated" else ""
-    )
+    # A real data set's question is about its own response.
+    as_opened = view.key == VIEW.default and scenario[s.RESPONSE] == source.opening.get("y")
+    own_question = source.question if as_opened and source.group != "Simulated" else ""
     return {
         "source": _source_menu(opened, uploads),
         "controls": join(parts),
@@ -126,10 +126,10 @@ def _model(opened: Opened, stage: Stage | None) -> Markup:
         for setting in [s.TRANSFORM.of(name, f"Use {pretty(name)}")]
     ]
     if numeric:
-        squares = {name: f"{shorten(pretty(name), 20)}²" for name in numeric}
+        squares = {name: f"{shorten(pretty(name), 32)}²" for name in numeric}
         parts.append(widgets.chips(s.SQUARES, scenario[s.SQUARES], squares))
     products = {
-        key: " · ".join(shorten(pretty(name), 12) for name in pair)
+        key: " · ".join(shorten(pretty(name), 32) for name in pair)
         for key, pair in pairs(predictors).items()
         if pair[1] in predictors[:MAX_PAIRED] or key in scenario[s.INTERACTIONS]
     }

@@ -21,6 +21,8 @@ from components.views.rows import row_name
 from components.views.view import Picture, View
 from regression.errors import InputError
 
+WAITING = "Waiting for more runs."
+
 
 @dataclass(frozen=True)
 class Frame:
@@ -38,6 +40,8 @@ class Frame:
         stage, picture = self.stage, self.picture
         problems = join([tag("p", problem, class_="problem") for problem in self.problems])
         if stage is None or picture is None:
+            if self.opened.source.growing and not len(self.opened.table):
+                problems = join(map(say, [*self.opened.table.notes, WAITING]))
             panel = self.view.without_fit(self.opened)
             empty = dict.fromkeys(("equation", "caption", "selection"), "")
             return {**empty, "panel": panel, "remarks": problems + _undo(self.opened)}
@@ -70,6 +74,9 @@ def make_frame(scenario: Scenario, find: FindSource = built_in) -> Frame:
 def _remarks(stage: Stage) -> Markup:
     regression = stage.regression
     sentences = explain.left_out(regression) + explain.unsettled(regression)
+    if stage.source.growing:
+        early = regression.fit.n < 2 * len(regression.fit.names) and explain.unsettled(regression)
+        sentences = [*stage.table.notes, *([WAITING] if early else sentences)]
     if not sentences:
         return NOTHING
     variables = (stage.response, *stage.design.predictors.values())

@@ -81,6 +81,11 @@ def _share() -> list[Any]:
             ],
             className="buttons",
         ),
+        html.P(
+            "The CSV and the code give the least-squares fit of the rows as shown, with any moved "
+            "point marked. They do not give a plane fitted by hand or by ridge.",
+            className="hint",
+        ),
         html.P(id="share-fault", className="problem", role="alert"),
     ]
     code = [

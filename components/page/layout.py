@@ -77,5 +77,6 @@ def _lesson_strip() -> html.Section:
         html.Button("›", id="lesson-next", className="primary", **_aria(label="Next step")),
         html.Button("×", id="lesson-close", **_aria(label="Leave the lesson")),
     ]
-    text = html.Div([html.P(id="lesson-text"), html.P(id="lesson-question")])
+    restore = html.Button("The screen has changed. Restore this step", id="lesson-restore")
+    text = html.Div([html.P(id="lesson-text"), html.P(id="lesson-question"), restore])
     return html.Section([text, html.Div(steps)], id="lesson", **_aria(label="Lesson"))

@@ -15,7 +15,8 @@ from regression.design import TRANSFORMS
 from regression.reading import READINGS
 from regression.stream import MAX_SEED
 
-# What belongs to one model, and what belongs to one table.
+# What belongs to one sample, to one model, and to one table.
+OF_SAMPLE = ("omit", "move.")
 OF_MODEL = ("axes", "hand.", "reveal", "move.", "term")
 OF_TABLE = (
     *OF_MODEL,
@@ -56,7 +57,7 @@ DISTANCE = Choice(
     clears=("axes",),
 )
 
-SEED = Whole("seed", "Seed", 1, 0, MAX_SEED)
+SEED = Whole("seed", "Seed", 1, 0, MAX_SEED, clears=OF_SAMPLE)
 NOISE = Number("noise", "Noise", 1, 0, 3, 0.01)
 SIZE = Whole(
     "n",
@@ -64,6 +65,7 @@ SIZE = Whole(
     50,
     3,
     10_000,
+    clears=OF_SAMPLE,
     stops=(
         *range(3, 100),
         *range(100, 200, 5),

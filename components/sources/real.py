@@ -24,7 +24,7 @@ SOURCES = (
         "galton",
         {"child": "inches", "father": "inches", "mother": "inches"},
         title="Galton’s heights",
-        question="How much of their parents’ height do children inherit? Then add sex.",
+        question="How much of their parents’ height do children inherit?",
         credit="Francis Galton, 1880s, transcribed by J. A. Hanley (mosaicData).",
         opening={"y": "child", "x": ("father", "mother")},
     ),

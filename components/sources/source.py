@@ -38,6 +38,8 @@ class Source:
     sheet: Callable[[Scenario], Sheet] | None = None
     # Changes whenever the data behind the key do.
     version: Hashable = 0
+    # Whether rows are still arriving, so that too few of them is no fault.
+    growing: bool = False
 
     def identity(self, scenario: Scenario) -> Hashable:
         """Equal for two scenarios only if they load the same table."""

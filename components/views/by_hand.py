@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from components.display import widgets
 from components.display.chart import Chart
-from components.display.markup import NOTHING, hint, join, say, tag, tinted
+from components.display.markup import hint, join, say, tag, tinted
 from components.display.numbers import number, percent
 from components.display.ticks import multiple, round_range, round_step
 from components.scenario.kinds import Flag, Number
@@ -92,9 +92,10 @@ def draw(stage: Stage) -> Picture:
     rss = bowl.rss(shown)
     verdict = _verdict(stage, rss, bowl.rss(own), found, glide == 1)
     chart = _map(stage, bowl, sliders[stage.fit.intercept :], shown, colour)
-    others = NOTHING
-    if stage.fit.df_model > len(bowl.columns):
-        others = hint("The other terms stay at their best values.")
+    notes = ["Height is measured at the centre of the data."] * stage.fit.intercept
+    notes += ["Each ring has one sum, at the best height."] * (len(bowl.columns) == 2)
+    notes += ["Other terms stay at their best."] * (stage.fit.df_model > len(bowl.columns))
+    others = hint(" ".join(notes))
     facts = {"hand_rss": number(rss)}
     return Picture(figure, verdict + chart + others, equation(stage, coefficients, colour), facts)
 
@@ -143,8 +144,7 @@ def _map(stage: Stage, bowl: Bowl, sliders: list[Number], shown: Floats, colour:
         here = slopes[0], slopes[1]
     chart.dots(*here, f"{colour} large")
     chart.label(*here, "best" if colour == "plane" else "you", colour)
-    caption = hint("On each ring the sum is the same, at the best height.") * (len(sliders) == 2)
-    return chart.html("The sum of squares at each slope") + caption
+    return chart.html("The sum of squares at each slope")
 
 
 VIEW = View(

@@ -7,7 +7,7 @@ import numpy as np
 from components.scenario.settings import NOISE, SEED
 from components.sources.simulated import ERRORS
 from components.stage import Stage
-from regression import resampling, simulations
+from regression import least_squares, resampling, simulations
 from regression.resampling import Samples
 from regression.stream import normals
 from regression.table import Floats
@@ -29,6 +29,7 @@ class Draws:
     root: Floats
     # Charts are this much wider than the scatter needs, so that less noise shows as less scatter.
     steady: float = 1
+    misspecified: bool = False
     failed: int = 0
 
 
@@ -62,11 +63,13 @@ def _simulate(stage: Stage, count: int) -> Draws:
     errors = simulations.ERRORS[kind](unit, values["x1"])
     samples = resampling.refit(fit, mean, errors if fit.n == n else errors[:, rows], noise)
     root, truth = fit.solution.root, stage.regression.true_coefficients
-    if truth is not None:
-        return Draws(samples, truth, "the true slope", noise * root, max(1, 1 / noise))
-    # A wrong model aims at the plane that best fits the true means.
-    target = root @ ((mean @ fit.x) @ root)
-    return Draws(samples, target, "the noise-free slope", noise * root, max(1, 1 / noise))
+    # Any model aims at the plane that best fits the true means.
+    wrong = False
+    if truth is None:
+        aim = least_squares(fit.x, mean)
+        truth, wrong = aim.estimates, aim.rss > 0
+    name = "the slope that no noise would give" if wrong else "the true slope"
+    return Draws(samples, truth, name, noise * root, max(1, 1 / noise), misspecified=wrong)
 
 
 def _bootstrap(stage: Stage, count: int) -> Draws:

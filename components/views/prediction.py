@@ -6,7 +6,7 @@ import numpy as np
 from markupsafe import Markup
 
 from components.display.markup import join, say, table, tag, tinted
-from components.display.names import variable_name
+from components.display.names import pretty, variable_name
 from components.display.numbers import interval, number
 from components.scenario.kinds import Flag
 from components.scene import draw_scene
@@ -80,6 +80,12 @@ def _text(stage: Stage, result: Prediction) -> Markup:
         say(f"Here the predicted {name} is ", tinted(number(result.mean)), "."),
         table(["Interval", "95%"], rows),
     ]
+    if stage.response.transform == "log" and result.mean < 700 and not result.interval[1] > 700:
+        typical, new_row = math.exp(result.mean), interval(*map(math.exp, result.interval))
+        column = pretty(stage.response.name)
+        parts.append(
+            say(f"That is a typical {column} of {number(typical)}; one new row: {new_row}.")
+        )
     if result.outside:
         notice = "This point lies outside the data cloud: nothing shows that the model holds here."
         parts.append(tag("p", notice, class_="notice"))

@@ -94,11 +94,12 @@ def _count(stage: Stage, draws: Draws, column: int, hits: int, coverage: str) ->
     total = len(draws.samples.estimates)
     if not total:
         return say("Draw a sample to begin.")
+    wrong = draws.misspecified
     return say(
         tinted(f"{hits:,} of {total:,}"),
         f" intervals ({coverage}) catch {draws.target_name}, ",
         tinted(number(draws.target[column]), "truth"),
-        ". Theory promises 95%.",
+        ". The model is wrong, so 95% is not promised." if wrong else ". Theory promises 95%.",
     )
 
 

@@ -63,7 +63,9 @@ def test_the_controls(page):
     page.open()
     page.type("[name=seed][type=number]", "2147483647\n")
     page.until(lambda: page.address("seed") == "2147483647")
-    page.type("[name=n][type=number]", "2\n")
+    page.type("[name=n][type=number]", "2\n\t")
+    page.until(lambda: page.find("[name=n][type=number]").get_property("value") == "50")
+    assert page.text("#message") == ""
     page.find("#new-sample").click()
     page.until(lambda: page.address("seed") == "0")
     assert page.address("n") == "50"

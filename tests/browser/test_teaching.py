@@ -110,10 +110,19 @@ def test_a_lesson_is_built_saved_and_opened_again(page):
     page.click("Start", "#lessons-dialog")
     page.expect("#lesson-text", "The <b>slope</b> is −20.89.")
     page.click("takers", "[data-key=x]")
-    page.expect("#lesson-text", "is 12.29.")
     page.until(lambda: page.address("x") == "takers")
     page.driver.refresh()
-    page.find("#lesson-text", "is 12.29.")
+    page.find("#lesson-restore")
+    assert "12.29" in page.text("#equation")
+    assert "is −20.89." in page.text("#lesson-text")
+    page.click("Restore this step")
+    page.expect("#equation", "20.89")
+
+
+def test_a_step_s_numbers_follow_its_sliders(page):
+    page.open("lesson=least-squares&step=2")
+    page.find("#noise").send_keys(Keys.HOME)
+    page.expect("#lesson-text", "rises 0.500 along x₁")
 
 
 def test_runs_reach_the_projector_without_moving_the_camera(page):

@@ -138,7 +138,7 @@ def test_missing_rows_fit_like_dropped_rows():
 @pytest.mark.parametrize(
     ("y", "x", "message"),
     [
-        ("y", ["xx"], "no column named “xx”. Did you mean “x”"),
+        ("y", ["X"], "no column named “X”. Did you mean “x”"),
         ("g", ["x"], "“g” holds categories"),
         ("y", ["y"], "twice"),
         ("y", [], "at least one predictor"),

@@ -64,6 +64,19 @@ def test_a_column_s_type_can_be_changed(client):
     assert "temp[65]" in shown(client, link).text["equation"]
 
 
+def test_a_refused_type_leaves_the_other_types_alone(client):
+    opened = shown(client, "data=duncan&x=income&type.income=category&type.type=number")
+    assert "“type”" in opened.text["remarks"]
+    assert "type.income=category" in opened.content["link"]
+
+
+def test_a_moved_point_is_marked_in_the_download(client):
+    link = "data=duncan&view=diagnostics&select=1&move.income=5"
+    header, first, second, *_ = client.post("/api/export/csv", data=link).text.splitlines()
+    assert header.endswith("moved,in_fit")
+    assert (first[-3:], second[-3:]) == ("1,1", "0,1")
+
+
 def test_an_ambiguous_column_waits_for_the_user_s_choice(client):
     table = "day\ty\n01/02/2024\t1\n03/02/2024\t4\n05/04/2024\t2\n"
     link = f"data={upload(client, table).json['data']}&y=y&x=day&view=data"
@@ -109,7 +122,7 @@ def test_a_refused_upload_is_not_kept(client):
 
 def test_a_room_s_tables_open_only_for_its_lecturer(app, client):
     link = client.post("/class/rooms", data={"duration": 3}).json["show"]
-    assert "no rows to fit" in shown(client, link).text["remarks"]
+    assert "Waiting for more runs" in shown(client, link).text["remarks"]
     assert "data=textbook" in shown(app.server.test_client(), link).content["link"]
 
 

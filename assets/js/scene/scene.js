@@ -52,6 +52,8 @@ export class Scene extends EventTarget {
 
   /** Draws at once, so that the picture changes in the same display frame as the numbers. */
   show(scene, arrays) {
+    const tilted = String(scene?.normal) !== String(this.#content?.scene.normal);
+    if (tilted && this.camera.position === "edge") this.camera.position = "";
     this.#content = scene && { scene, arrays };
     this.#element.classList.toggle("empty", !scene);
     this.#element.classList.toggle("flat", Boolean(scene?.flat));
