@@ -11,7 +11,7 @@ from playwright.sync_api import sync_playwright
 from tests.benchmarks.servers import serving
 from tests.chromium import FLAGS
 
-FRAMES = 48
+FRAMES = 32
 
 
 def main() -> None:
@@ -22,7 +22,7 @@ def main() -> None:
         page.goto(server.url)
         page.wait_for_selector("#scene .labels span")
         for frame in range(FRAMES):
-            azimuth = -62 - 24 * (1 - math.cos(2 * math.pi * frame / FRAMES))
+            azimuth = -62 - 11 * (1 - math.cos(2 * math.pi * frame / FRAMES))
             page.evaluate("(pose) => regplane.scene.go(pose, false)", f"{azimuth},19,1,0")
             page.evaluate("new Promise(requestAnimationFrame)")
             images.append(
@@ -31,7 +31,7 @@ def main() -> None:
     first, *rest = images
     target = Path(__file__).with_name("regplane.webp")
     first.save(
-        target, save_all=True, append_images=rest, duration=110, loop=0, quality=60, method=6
+        target, save_all=True, append_images=rest, duration=140, loop=0, quality=50, method=6
     )
 
 

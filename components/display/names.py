@@ -28,8 +28,9 @@ def shorten(text: str, length: int) -> str:
         text = _OPENING_WORDS.sub("", text).removesuffix("?") or text
     if len(text) <= length:
         return text
-    tail = length // 3
-    return f"{text[: length - tail - 1].rstrip()}…{text[-tail:].lstrip()}"
+    head, tail = text[: length - length // 3], text[-(length // 3) :]
+    # Cut between words, where there are any.
+    return f"{head.rpartition(' ')[0] or head[:-1]}…{tail.partition(' ')[2] or tail}"
 
 
 def variable_name(variable: Variable, length: int = 80) -> str:

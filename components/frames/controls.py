@@ -159,10 +159,10 @@ def _cameras(frame: Frame, stage: Stage) -> Markup:
     if not isinstance(frame.picture.scene, Figure):
         return tag("button", s.CAMERA.options["3d"], type="button", data_camera="3d")
     names = [pretty(variable.name) for variable in stage.axes]
+    labels = {position: label.format(*names) for position, label in s.CAMERA.options.items()}
     if sum(map(len, names)) > MAX_CAMERA_LETTERS:
-        names = ["the front", "the side"]
+        labels |= {"x1": "Front", "x2": "Side"}
     positions = [
-        tag("button", label.format(*names), type="button", data_camera=position)
-        for position, label in s.CAMERA.options.items()
+        tag("button", text, type="button", data_camera=key) for key, text in labels.items()
     ]
     return join([*positions, refit])

@@ -16,6 +16,8 @@ from regression.design import Variable
 from regression.distances import Plane
 
 MAX_SENTENCES = 6
+# Letters of a name that a sentence or a table's row has room for.
+IN_FULL = 56
 
 
 def draw(stage: Stage) -> Picture:
@@ -65,17 +67,17 @@ def _reading(stage: Stage, column: int) -> Markup:
     if any(column in parts for parts in stage.fit.solution.aliases.values()):
         held = ", as the predictors tied to it move too"
     if variable.transform == response.transform == "log":
-        names = [shorten(pretty(v.name), 32) for v in (variable, response)]
+        names = [shorten(pretty(v.name), IN_FULL) for v in (variable, response)]
         start = f"1% more {names[0]} goes with a {move} of about "
         return say(start, amount, f"% in {names[1]}{held}.")
     start = f"One more unit of {_with_unit(variable)}"
     if factor.level is not None:
-        level = shorten(variable.column.levels[factor.level], 32)
+        level = shorten(variable.column.levels[factor.level], IN_FULL)
         if not stage.fit.intercept and stage.design.columns_of(variable.name)[0] == _first_group(
             stage
         ):
             return say(f"The intercept for {level} is ", tinted(number(slope)), ".")
-        reference = shorten(variable.column.levels[variable.levels[0]], 32)
+        reference = shorten(variable.column.levels[variable.levels[0]], IN_FULL)
         start = (
             f"{level[:1].upper()}{level[1:]} rather than {reference} ({shorten(variable.name, 24)})"
         )
@@ -90,7 +92,7 @@ def _first_group(stage: Stage) -> int:
 
 
 def _with_unit(variable: Variable) -> str:
-    name, unit = variable_name(variable, 32), unit_of(variable)
+    name, unit = variable_name(variable, IN_FULL), unit_of(variable)
     return f"{name} ({unit})" if unit else name
 
 
@@ -99,7 +101,7 @@ def _coefficients(stage: Stage) -> Markup:
     lows, highs = (ends.tolist() for ends in fit.intervals)
     errors = fit.std_errors.tolist()
     rows = [
-        [term_name(term), tinted(number(value, errors[i])), interval(lows[i], highs[i])]
+        [term_name(term, IN_FULL), tinted(number(value, errors[i])), interval(lows[i], highs[i])]
         for i, (term, value) in enumerate(
             zip(stage.design.terms, fit.estimates.tolist(), strict=True)
         )
@@ -112,7 +114,7 @@ def _coefficients(stage: Stage) -> Markup:
 
 
 def _explained(stage: Stage) -> Markup:
-    fit, response = stage.fit, variable_name(stage.response, 32)
+    fit, response = stage.fit, variable_name(stage.response, IN_FULL)
     if not fit.sst:
         return say("R² is undefined.")
     bar = Markup(f'<div class="split"><i style="width:{100 * fit.r_squared:.1f}%"></i></div>')
@@ -127,7 +129,7 @@ def _tests(stage: Stage) -> Markup:
     fit = stage.fit
     columns = (values.tolist() for values in (fit.std_errors, fit.statistics, fit.p_values))
     tests = [
-        (term_name(term), number(error), number(t, 1), p_value(p))
+        (term_name(term, IN_FULL), number(error), number(t, 1), p_value(p))
         for term, error, t, p in zip(stage.design.terms, *columns, strict=True)
     ]
     split = [
@@ -160,7 +162,7 @@ def _other_distance(stage: Stage, plane: Plane) -> Markup:
     distance = stage.scenario[DISTANCE]
     way = "at right angles to the plane"
     if distance != "perpendicular":
-        way = f"along {variable_name(stage.axes[int(distance[-1]) - 1], 32)}"
+        way = f"along {variable_name(stage.axes[int(distance[-1]) - 1], IN_FULL)}"
     rows = [
         (column_name(stage, i), tinted(number(value)), number(vertical))
         for i, (value, vertical) in enumerate(
