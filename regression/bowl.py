@@ -19,7 +19,7 @@ class Bowl:
         x, beta = fit.x[:, columns], fit.solution.coefficients
         self.means = x.mean(axis=0) * fit.intercept
         self.upper = r_factor(x - self.means)
-        self.spreads = np.hypot.reduce(self.upper, axis=0) / np.sqrt(fit.n)
+        self.spreads = np.asarray(np.hypot.reduce(self.upper, axis=0) / np.sqrt(fit.n))
         self.response_spread = float(np.sqrt(fit.sst / fit.n))
         self.best = np.array([fit.y.mean()] * fit.intercept + beta[columns].tolist())
 

@@ -121,7 +121,8 @@ class Fit:
 
     @cached_property
     def std_errors(self) -> Floats:
-        return self._undefined_if_aliased(np.hypot.reduce(self.covariance_root, axis=1, initial=0))
+        lengths = np.asarray(np.hypot.reduce(self.covariance_root, axis=1, initial=0))
+        return self._undefined_if_aliased(lengths)
 
     @cached_property
     def statistics(self) -> Floats:

@@ -1,6 +1,7 @@
 """R's default random stream: Mersenne Twister, with normals by inversion."""
 
 import threading
+from typing import Any
 
 import numpy as np
 from cachetools import LRUCache, cached
@@ -22,9 +23,10 @@ _twister = np.random.MT19937(0)
 
 def uniforms(seed: int, count: int) -> Floats:
     """`set.seed(seed); runif(count)`"""
-    key = _MULTIPLIERS * np.uint32(seed) + _OFFSETS
+    # The generator reads a list faster than an array.
+    key: Any = (_MULTIPLIERS * np.uint32(seed) + _OFFSETS).tolist()
     with _twister.lock:
-        _twister.state = {"bit_generator": "MT19937", "state": {"key": key.tolist(), "pos": 624}}
+        _twister.state = {"bit_generator": "MT19937", "state": {"key": key, "pos": 624}}
         draws = _twister.random_raw(count)
     # R replaces an exact zero by half a step.
     return np.maximum(draws * 2.0**-32, 0.5 / (2**32 - 1))

@@ -13,6 +13,7 @@ from components.scenario import settings as s
 from components.scenario.scenario import Scenario
 from components.scene import draw_scene
 from components.scene.figure import Figure
+from components.scene.layers.shadows import SHADOWS
 from components.stage import Stage
 from components.views import VIEW, VIEWS
 from components.views.data import restore_button
@@ -94,7 +95,8 @@ def _captions(stage: Stage, picture: Picture) -> list[str]:
         return captions
     if stage.held:
         held = [f"{pretty(v.name)} = {cell(v.column, stage.value_at(v))}" for v in stage.held]
-        captions.append(f"Points are adjusted to {listing(held, 3)}; shadows are not.")
+        shadows = "; shadows are not" * stage.scenario[SHADOWS.switch]
+        captions.append(f"Points are adjusted to {listing(held, 3)}{shadows}.")
     if len(stage.drawn_rows) < stage.fit.n:
         captions.append(
             f"Fitted on all {stage.fit.n:,} rows; {len(stage.drawn_rows):,} are drawn, "

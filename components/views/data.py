@@ -61,7 +61,9 @@ def _page(opened: Opened, used: Rows | None) -> Markup:
     if used is not None:
         in_use = used[np.searchsorted(used, rows).clip(max=len(used) - 1)] == rows
     head = tag("tr", tag("th", "Row"), *(_heading(opened, c) for c in table.columns.values()))
-    body = [_row(opened, row, fits) for row, fits in zip(rows.tolist(), in_use, strict=True)]
+    body = [
+        _row(opened, row, fits) for row, fits in zip(rows.tolist(), in_use.tolist(), strict=True)
+    ]
     grid = tag("table", tag("thead", head), tag("tbody", *body))
     turn = widgets.buttons(
         widgets.button("Previous", {PAGE.key: page - 1}, disabled=page == 1),

@@ -73,7 +73,7 @@ def draw(stage: Stage) -> Picture:
         limit,
     ]
     spread = draws.samples.estimates[:, column].std(ddof=1) if len(covered) > 1 else np.nan
-    facts = {"coverage": coverage, "samples": f"{len(covered):,}", "spread": number(spread)}
+    facts = {"coverage": coverage, "samples": f"{len(covered):,}", "spread": number(float(spread))}
     return Picture(figure, join(panel), facts=facts)
 
 
