@@ -49,7 +49,7 @@ def draw(stage: Stage) -> Picture:
         ridge = solve(stage.scenario[RIDGE])
         panel = _ridge(stage, ridge) + _matrices(stage, literal, "detail")
         return Picture(draw_scene(stage, ridge), panel, equation(stage, ridge))
-    facts = {"digits": str(literal.agreement)}
+    facts = {} if literal.agreement is None else {"digits": str(literal.agreement)}
     return Picture(draw_scene(stage), _matrices(stage, literal) + _agreement(literal), facts=facts)
 
 
