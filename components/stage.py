@@ -15,7 +15,7 @@ from components.scenario.scenario import ignored
 from regression.design import Variable
 from regression.distances import Plane, fit_plane
 from regression.errors import InputError
-from regression.model import Regression, fit_model
+from regression.model import BY_HAND, Regression, fit_model
 from regression.table import Rows, Table
 
 T = TypeVar("T")
@@ -64,7 +64,7 @@ class Stage:
     @cached_property
     def former(self) -> Regression | None:
         """The fit before any row was left out or moved."""
-        changed = self.moves or "left out by hand" in self.regression.dropped
+        changed = self.moves or BY_HAND in self.regression.dropped
         return self._analyse((), {}).regression if changed else None
 
     @cached_property

@@ -84,11 +84,3 @@ def ridge_path(fit: Fit) -> Callable[[float], Floats]:
         return np.concatenate([[(upper[0, -1] - upper[0, 1:-1] @ slopes) / upper[0, 0]], slopes])
 
     return solve
-
-
-def null_direction(fit: Fit) -> Floats:
-    """A change of the coefficients that changes no fitted value. Needs dependent columns."""
-    column, root = next(iter(fit.solution.aliases)), fit.solution.root
-    direction = -root @ ((fit.x[:, column] @ fit.x) @ root)
-    direction[column] = 1
-    return direction

@@ -170,6 +170,17 @@ class Fit:
         t = t_quantile(self.df_tests)
         return t * of_mean, t * np.hypot(of_mean, self.sigma)
 
+    @cached_property
+    def null_directions(self) -> list[Floats]:
+        """For each column set aside, a change of the coefficients that changes no fitted value."""
+        root = self.solution.root
+        directions: list[Floats] = []
+        for column in self.solution.aliases:
+            direction = -root @ ((self.x[:, column] @ self.x) @ root)
+            direction[column] = 1
+            directions.append(direction)
+        return directions
+
     def _undefined_if_aliased(self, values: Floats) -> Floats:
         for column in self.solution.aliases:
             values[column] = np.nan

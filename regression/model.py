@@ -13,6 +13,7 @@ from regression.inference import Fit, least_squares
 from regression.table import Column, Floats, Rows, Table
 
 MAX_CELLS = 30_000_000
+BY_HAND = "left out by hand"
 
 
 @dataclass(frozen=True)
@@ -72,12 +73,8 @@ class Regression:
 
     def _estimable(self, row: Floats) -> bool:
         """Whether the row obeys the same dependencies as the data's columns."""
-        x, root = self.fit.x, self.fit.solution.root
-        for column in self.fit.solution.aliases:
-            parts = row * (root @ ((x[:, column] @ x) @ root))
-            if abs(parts.sum() - row[column]) > 1e-7 * (np.abs(parts).sum() + abs(row[column])):
-                return False
-        return True
+        products = (row * direction for direction in self.fit.null_directions)
+        return not any(abs(parts.sum()) > 1e-7 * np.abs(parts).sum() for parts in products)
 
 
 def fit(data: Any, y: str, x: Sequence[str], *, intercept: bool = True) -> Regression:
@@ -154,7 +151,7 @@ def _usable_rows(
         if transforms.get(column.name) == "log":
             drop(column.values <= 0, f"log({column.name}) needs a value above zero")
     if omit:
-        drop(np.isin(np.arange(len(usable)), list(omit)), "left out by hand")
+        drop(np.isin(np.arange(len(usable)), list(omit)), BY_HAND)
     if not usable.any():
         reasons = "; ".join(dropped) or "the table has none yet"
         raise InputError(f"There are no rows to fit: {reasons}.")

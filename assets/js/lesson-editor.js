@@ -2,10 +2,11 @@
 
 import { byId, chooseFile, element, on, recall, remember, saveFile } from "./dom.js";
 import { fetchLesson, OWN } from "./lessons.js";
+import { written } from "./screen.js";
 
 const FIELDS = { text: "Text", question: "Question (optional)", answer: "Its answer" };
 
-export function mountLessonEditor(explorer, open, written) {
+export function mountLessonEditor(explorer, open) {
   const stored = () => recall("lesson") ?? { format: 1, title: "My lesson", steps: [] };
   let lesson = stored();
   const complain = (text) => byId("lesson-fault").textContent = text;

@@ -39,8 +39,8 @@ function open(query) {
 mountScreen(explorer, scene, mountSliders(explorer));
 mountControls(explorer, open);
 mountUploads(open);
-mountShare(explorer, scene, written);
-mountLessonEditor(explorer, open, written);
+mountShare(explorer, scene);
+mountLessonEditor(explorer, open);
 mountKeys(explorer, scene);
 const classroom = mountClassroom({
   panel: byId("class-panel"),

@@ -1,15 +1,17 @@
 // The Share dialog's buttons. A Dash callback fills in its link, QR code and scripts.
 
 import { byId, element, on, saveFile } from "./dom.js";
+import { OWN } from "./lessons.js";
+import { written } from "./screen.js";
 import { request } from "./server.js";
 
 const PICTURE_WIDTH = 2400;
 
-export function mountShare(explorer, scene, written) {
+export function mountShare(explorer, scene) {
   on("click", "[data-opens=share-dialog]", () => {
     // The lesson that a lecturer built is not in anyone else's browser.
     const link = new URLSearchParams(explorer.link);
-    if (link.get("lesson") === "mine") ["lesson", "step"].forEach((key) => link.delete(key));
+    if (link.get("lesson") === OWN) ["lesson", "step"].forEach((key) => link.delete(key));
     dash_clientside.set_props("shared", { data: { link: written(link), at: Date.now() } });
   });
 

@@ -5,10 +5,15 @@ from components.display.numbers import count
 from regression.model import Regression
 
 
+def dropped_rows(regression: Regression) -> list[str]:
+    return [f"{count(n, 'row')} dropped: {why}." for why, n in regression.dropped.items()]
+
+
 def left_out(regression: Regression) -> list[str]:
-    dropped = [f"{count(n, 'row')} dropped: {why}." for why, n in regression.dropped.items()]
     variables = [regression.response, *regression.design.predictors.values()]
-    return dropped + [note for variable in variables for note in variable.column.notes]
+    return dropped_rows(regression) + [
+        note for variable in variables for note in variable.column.notes
+    ]
 
 
 def unsettled(regression: Regression) -> list[str]:

@@ -10,9 +10,7 @@ from components.caching import Cache, byte_cache
 from components.scenario.kinds import Setting
 from components.scenario.scenario import Scenario
 from components.scenario.settings import KEEP_CODES, SHEET, TYPE
-from regression.errors import InputError
-from regression.reading import Sheet, read_sheet
-from regression.reading.limits import MAX_BYTES
+from regression.reading import Sheet, read_file, read_sheet
 from regression.table import Table
 
 _sheets: Cache[Sheet] = byte_cache(600)
@@ -72,11 +70,7 @@ def file_source(
 
 def local_file(path: Path) -> Source:
     """The key comes from the content, so links outlive a restart and cannot be guessed."""
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)  # Enough for the reader to refuse a larger one.
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    content = read_file(path)
     key = f"file-{hashlib.sha256(content).hexdigest()[:32]}"
     return file_source(key, path.name, lambda: content)
 

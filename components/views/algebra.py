@@ -82,7 +82,7 @@ def _ridge(stage: Stage, ridge: Floats) -> Markup:
     fit = stage.fit
     planes = [fit.solution.coefficients]
     if fit.solution.aliases:
-        swing = stage.remember("null", lambda: algebra.null_direction(fit))
+        swing = fit.null_directions[0]
         planes.append(planes[0] + swing * (np.abs(planes[0]).max() or 1) / np.abs(swing).max())
     rows = [
         (column_name(stage, i), *(number(plane[i]) for plane in planes), tinted(number(value)))

@@ -4,7 +4,7 @@ import numpy as np
 from markupsafe import Markup
 
 from components.display import widgets
-from components.display.explain import left_out
+from components.display.explain import dropped_rows
 from components.display.markup import NOTHING, hint, join, say, tag
 from components.display.names import listing
 from components.display.numbers import cell, count, plain
@@ -23,7 +23,7 @@ MAX_CELLS = 3000
 
 def draw(stage: Stage) -> Picture:
     used = f"The fit uses {stage.fit.n:,} of {count(len(stage.table), 'row')}. "
-    dropped = left_out(stage.regression)[: len(stage.regression.dropped)]
+    dropped = dropped_rows(stage.regression)
     return Picture(draw_scene(stage), say(used, " ".join(dropped)) + panel(stage.opened, stage))
 
 

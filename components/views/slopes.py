@@ -24,6 +24,7 @@ from components.views.view import (
     term_control,
 )
 from regression.slopes import SlopeSplit, simple_line, split_slope, variance_inflation
+from regression.table import Floats
 
 HIDES = (SIMPLE_LINES,)
 
@@ -74,9 +75,13 @@ def _draw_slice(figure: Figure, axis: int, at: float) -> None:
     figure.label(f"holding {others_than(stage, variable)} fixed", nodes[:, line.landmarks], "plane")
 
 
+def _inflation(stage: Stage) -> Floats:
+    return stage.remember("inflation", lambda: variance_inflation(stage.fit))
+
+
 def _side_by_side(stage: Stage) -> Markup:
     fit = stage.fit
-    factors = stage.remember("inflation", lambda: variance_inflation(fit))
+    factors = _inflation(stage)
     alone = stage.remember("alone", lambda: [simple_line(x, fit.y)[1] for x in fit.x.T])
     rows = [
         (
@@ -128,7 +133,7 @@ def _added(stage: Stage, column: int, split: SlopeSplit) -> Markup:
     )
     chart.line(0, split.partial, "plane thick")
     plot_rows(chart, stage, x, y)
-    inflation = stage.remember("inflation", lambda: variance_inflation(stage.fit))[column - 1]
+    inflation = _inflation(stage)[column - 1]
     return tag(
         "div",
         chart.html(f"Added-variable plot for {name}"),

@@ -4,8 +4,8 @@ file → grid of text → body (header found, notes cut away) → columns of num
 """
 
 from regression.reading.columns import READINGS
-from regression.reading.formats import read_sheet, read_table
+from regression.reading.formats import read_file, read_sheet, read_table
 from regression.reading.sheet import Sheet
 from regression.reading.suggest import suggest_model
 
-__all__ = ["READINGS", "Sheet", "read_sheet", "read_table", "suggest_model"]
+__all__ = ["READINGS", "Sheet", "read_file", "read_sheet", "read_table", "suggest_model"]

@@ -39,14 +39,18 @@ def read_sheet(data: bytes, filename: str, sheet: str | None = None) -> Sheet:
 
 def read_table(path: str | os.PathLike[str], sheet: str | None = None) -> Table:
     file = Path(path)
+    return read_sheet(read_file(file), file.name, sheet).table()
+
+
+def read_file(file: Path) -> bytes:
+    """Refuses an oversize file without reading it all."""
     try:
         limits.check_bytes(file.stat().st_size)
         with file.open("rb") as stream:
             # A pipe reports no size.
-            data = stream.read(limits.MAX_BYTES + 1)
+            return stream.read(limits.MAX_BYTES + 1)
     except OSError as error:
         raise InputError(f"“{file}” cannot be opened: {error.strerror}.") from error
-    return read_sheet(data, file.name, sheet).table()
 
 
 def _read(data: bytes, filename: str, sheet: str | None) -> Sheet:

@@ -3,7 +3,6 @@
 import os
 import shutil
 import threading
-from importlib.resources import files
 
 import pytest
 from selenium import webdriver
@@ -15,8 +14,8 @@ from werkzeug.serving import make_server
 
 from components.classroom import address, runs
 from components.storage.owners import COOKIE
+from tests.browser.page import AXE
 
-AXE = (files("axe_playwright_python") / "axe.min.js").read_text(encoding="utf-8")
 FLAGS = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync --no-proxy-server"

@@ -134,7 +134,7 @@ def test_ridge(three):
 def test_ridge_shares_a_slope_between_copies():
     f = fit(simulations.sandbox(rho=1), "y", ["x1", "x2"]).fit
     agree(algebra.ridge_path(f)(0), [f.estimates[0], f.estimates[1] / 2, f.estimates[1] / 2])
-    np.testing.assert_allclose(f.x @ algebra.null_direction(f), 0, atol=1e-13)
+    np.testing.assert_allclose(f.x @ f.null_directions[0], 0, atol=1e-13)
 
 
 @pytest.mark.parametrize("which", ["two", "three"])

@@ -7,7 +7,6 @@ from components.scenario.kinds import Flag
 from components.scene.figure import Figure
 from components.scene.grid import INSET, grid
 from components.scene.layers.layer import Layer
-from regression.algebra import null_direction
 from regression.table import Floats
 
 OPACITY = 0.2
@@ -76,7 +75,7 @@ def _draw_rivals(figure: Figure) -> None:
     stage = figure.stage
     if not stage.fit.solution.aliases or stage.held:
         return
-    swing = figure.heights(stage.remember("null", lambda: null_direction(stage.fit)))
+    swing = figure.heights(stage.fit.null_directions[0])
     largest = np.abs(swing).max()
     if 0 < largest < np.inf:
         swings = np.outer(swing / largest * figure.box.half[2], [-0.8, 0.8])
