@@ -6,7 +6,7 @@ from pathlib import Path
 ASSETS = Path(__file__).resolve().parents[1] / "assets"
 STYLESHEETS = (
     *(f"css/{name}.css" for name in ("theme", "controls", "layout", "scene", "panel", "dialogs")),
-    *("css/phone.css", "css/present.css", "classroom/lecturer.css"),
+    *("css/data.css", "css/phone.css", "css/present.css", "classroom/lecturer.css"),
 )
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from components.caching import Cache, byte_cache
 from components.scenario import settings as s
 from components.scenario.kinds import Setting
+from components.scenario.reading import KEEP_CODES, SHEET, TYPE
 from components.scenario.scenario import Scenario, ignored
 from components.sources import BUILT_IN
 from components.sources.source import Source
@@ -77,12 +78,12 @@ def _load(scenario: Scenario, source: Source, problems: list[str]) -> tuple[Scen
         source.sheet(scenario)
     except InputError as error:
         problems.append(str(error))
-        scenario = scenario.without([s.SHEET.key])
+        scenario = scenario.without([SHEET.key])
     try:
         return scenario, source.load(scenario)
     except InputError:
         # Only the types that their columns refuse are given up.
-        types = {s.TYPE.key + name for name in scenario.family(s.TYPE)}
+        types = {TYPE.key + name for name in scenario.family(TYPE)}
         for key in sorted(types):
             try:
                 source.load(scenario.without(types - {key}))
@@ -128,21 +129,21 @@ def _with_terms(scenario: Scenario, table: Table, problems: list[str]) -> Scenar
     """What the link says about columns that have since left the model goes quietly."""
     predictors = scenario[s.PREDICTORS]
     in_model = (scenario[s.RESPONSE], *predictors)
-    families: list[Setting[Any]] = [s.TRANSFORM, s.AT, s.TYPE]
+    families: list[Setting[Any]] = [s.TRANSFORM, s.AT, TYPE]
     stale = [
         family.key + name
         for family in families
         for name, value in scenario.family(family).items()
         if value == ""
         or not _has(table, family.key, name, problems, numeric=family is s.TRANSFORM)
-        or (name not in in_model and family is not s.TYPE)
+        or (name not in in_model and family is not TYPE)
     ]
     squares = [n for n in scenario[s.SQUARES] if _has(table, s.SQUARES.key, n, problems, True)]
-    kept = [n for n in scenario[s.KEEP_CODES] if _has(table, s.KEEP_CODES.key, n, problems)]
+    kept = [n for n in scenario[KEEP_CODES] if _has(table, KEEP_CODES.key, n, problems)]
     lists = {
         s.SQUARES.key: tuple(name for name in squares if name in predictors),
         s.INTERACTIONS.key: _interactions(scenario, table, predictors, problems),
-        s.KEEP_CODES.key: tuple(kept),
+        KEEP_CODES.key: tuple(kept),
     }
     return scenario.updated(lists).without([*stale, *(key for key in lists if not lists[key])])
 

@@ -4,8 +4,9 @@ from flask import current_app
 
 from components.classroom import room_table
 from components.opening import built_in
+from components.sources.files import file_source
 from components.sources.simulated import RUNS_MODEL, TIME_MODEL
-from components.sources.source import Source, file_source
+from components.sources.source import Source
 from components.storage import database, uploads
 from components.storage.owners import owner
 from regression.errors import InputError

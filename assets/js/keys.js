@@ -25,7 +25,7 @@ export function mountKeys(explorer, scene) {
   document.addEventListener("keydown", (event) => {
     const { key, code, target, shiftKey } = event;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (document.querySelector("dialog[open], :popover-open")) return;
+    if (document.querySelector("dialog[open]")) return;
     if (key in LESSON && byId("lesson").classList.contains("open")) {
       event.preventDefault(); // A focused slider or menu would take these keys as a big step.
       return press(LESSON[key]);

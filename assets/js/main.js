@@ -45,6 +45,7 @@ mountKeys(explorer, scene);
 const classroom = mountClassroom({
   panel: byId("class-panel"),
   card: byId("room-card"),
+  link: () => new URLSearchParams(explorer.link),
   open: (query) => open(`${query}&${new URLSearchParams(kept(explorer.link, ["view", "camera"]))}`),
   refresh: () => explorer.change({}),
 });

@@ -12,17 +12,19 @@ from components.display import explain
 from components.opening import open_scenario
 from components.scenario import settings as s
 from components.scenario.kinds import Setting
+from components.scenario.reading import KEEP_CODES, SHEET, TYPE
 from components.scenario.scenario import Scenario
 from components.sources import BUILT_IN
-from components.sources.source import Source, local_file
+from components.sources.files import local_file
+from components.sources.source import Source
 from components.stage import Stage
 from regression.errors import InputError
 
 SIMULATION = {setting.key: setting for src in BUILT_IN.values() for setting in src.settings}
 OPTIONS: dict[str, Setting[Any]] = {
-    **{setting.key: setting for setting in (s.RESPONSE, s.PREDICTORS, s.DISTANCE, s.SHEET)},
+    **{setting.key: setting for setting in (s.RESPONSE, s.PREDICTORS, s.DISTANCE, SHEET)},
     **SIMULATION,
-    s.KEEP_CODES.key: s.KEEP_CODES,
+    KEEP_CODES.key: KEEP_CODES,
 }
 
 
@@ -32,7 +34,7 @@ def _parser() -> argparse.ArgumentParser:
     for key, setting in OPTIONS.items():
         choices = f": {', '.join(setting.options)}" if hasattr(setting, "options") else ""
         parser.add_argument(f"--{key}", action="append", help=setting.label + choices)
-    readings = ", ".join(filter(None, s.TYPE.options))
+    readings = ", ".join(filter(None, TYPE.options))
     parser.add_argument("--type", action="append", default=[], metavar="COL=TYPE", help=readings)
     parser.add_argument("--no-intercept", action="store_true", help="Fit through the origin")
     parser.add_argument("--json", action="store_true", help="Print JSON, at full precision")
@@ -74,7 +76,7 @@ def _scenario(options: argparse.Namespace, source: Source) -> Scenario:
     asked = [(f"--{key}", setting, getattr(options, key)) for key, setting in OPTIONS.items()]
     for pair in options.type:
         column, _, reading = pair.rpartition("=")
-        asked.append(("--type", s.TYPE.of(column), [reading]))
+        asked.append(("--type", TYPE.of(column), [reading]))
     values: dict[str, Any] = {s.INTERCEPT.key: not options.no_intercept}
     for flag, setting, texts in asked:
         if texts is None:
@@ -91,6 +93,6 @@ def _scenario(options: argparse.Namespace, source: Source) -> Scenario:
 def _require_columns(scenario: Scenario, source: Source) -> None:
     """A link falls back on other columns. A command must fit what it was asked to, or stop."""
     table = source.load(scenario)
-    named = [scenario[s.RESPONSE], *scenario[s.PREDICTORS], *scenario[s.KEEP_CODES]]
-    for name in (*filter(None, named), *scenario.family(s.TYPE)):
+    named = [scenario[s.RESPONSE], *scenario[s.PREDICTORS], *scenario[KEEP_CODES]]
+    for name in (*filter(None, named), *scenario.family(TYPE)):
         table[name]

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from components.scenario.scenario import Scenario
-from components.sources.source import local_file
+from components.sources.files import local_file
 from regression.errors import InputError
 from regression.reading.limits import MAX_BYTES, MEGABYTE
 

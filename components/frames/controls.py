@@ -16,6 +16,7 @@ from components.scene.layers import LAYERS
 from components.sources import BUILT_IN
 from components.stage import Stage
 from components.views import VIEW
+from components.views.decisions import sheet_menu
 from components.views.view import hold_control
 
 SEED_WINDOW = 125
@@ -29,7 +30,7 @@ def controls_html(frame: Frame, uploads: Mapping[str, str]) -> dict[str, str]:
     scenario, source = opened.scenario, opened.source
     scatter = frame.picture is not None and isinstance(frame.picture.scene, Figure)
     parts = [
-        _sheets(opened),
+        sheet_menu(opened),
         _variables(opened),
         join(hold_control(stage, v, "Hold {} at") for v in stage.held) if stage else NOTHING,
         _simulation(opened),
@@ -68,13 +69,6 @@ def _source_menu(opened: Opened, uploads: Mapping[str, str]) -> Markup:
         if titles
     ]
     return tag("select", *options, name=s.DATA.key, aria_label=s.DATA.label)
-
-
-def _sheets(opened: Opened) -> Markup:
-    sheet = opened.source.sheet(opened.scenario) if opened.source.sheet else None
-    if sheet is None or len(sheet.sheet_names) < 2:
-        return NOTHING
-    return widgets.select(s.SHEET, sheet.name, {name: name for name in sheet.sheet_names})
 
 
 def _variables(opened: Opened) -> Markup:

@@ -16,8 +16,9 @@ from components.scene.figure import Figure
 from components.scene.layers.shadows import SHADOWS
 from components.stage import Stage
 from components.views import VIEW, VIEWS
-from components.views.data import restore_button
+from components.views.decisions import decisions
 from components.views.equation import equation
+from components.views.leaving_out import bring_all_back, leave_out_button
 from components.views.rows import row_name
 from components.views.view import Picture, View
 from regression.errors import InputError
@@ -45,11 +46,11 @@ class Frame:
                 problems = join(map(say, [*self.opened.table.notes, WAITING]))
             panel = self.view.without_fit(self.opened)
             empty = dict.fromkeys(("equation", "caption", "selection"), "")
-            return {**empty, "panel": panel, "remarks": problems + _undo(self.opened)}
+            return {**empty, "panel": panel, "remarks": problems + _choices(self.opened)}
         return {
             "equation": picture.equation or equation(stage),
             "panel": picture.panel,
-            "remarks": problems + _remarks(stage),
+            "remarks": problems + _remarks(stage) + _choices(self.opened),
             "caption": join([say(text) for text in _captions(stage, picture)]),
             "selection": _selection(stage, picture),
         }
@@ -74,19 +75,15 @@ def make_frame(scenario: Scenario, find: FindSource = built_in) -> Frame:
 
 def _remarks(stage: Stage) -> Markup:
     regression = stage.regression
-    sentences = explain.left_out(regression) + explain.unsettled(regression)
+    sentences = explain.dropped_rows(regression) + explain.unsettled(regression)
     if stage.source.growing:
         early = regression.fit.n < 2 * len(regression.fit.names) and explain.unsettled(regression)
         sentences = [*stage.table.notes, *([WAITING] if early else sentences)]
-    if not sentences:
-        return NOTHING
-    variables = (stage.response, *stage.design.predictors.values())
-    codes = [restore_button(stage.opened, v.column) for v in variables if v.column.codes]
-    return join(map(say, sentences)) + join(codes) + _undo(stage.opened)
+    return join(map(say, sentences))
 
 
-def _undo(opened: Opened) -> Markup:
-    return widgets.button("Bring all back", {s.OMIT.key: None}) if opened.omitted else NOTHING
+def _choices(opened: Opened) -> Markup:
+    return bring_all_back(opened) + decisions(opened)
 
 
 def _captions(stage: Stage, picture: Picture) -> list[str]:
@@ -106,7 +103,7 @@ def _captions(stage: Stage, picture: Picture) -> list[str]:
 
 
 def _selection(stage: Stage, picture: Picture) -> Markup:
-    row, omitted = int(stage.scenario[s.SELECT]), {int(r) for r in stage.scenario[s.OMIT]}
+    row = int(stage.scenario[s.SELECT])
     if not 0 < row <= len(stage.table):
         return NOTHING
     name = row_name(stage.table, row)
@@ -117,8 +114,6 @@ def _selection(stage: Stage, picture: Picture) -> Markup:
         numbers = f"{variable_name(stage.response, 20)} {number(observed)}, "
         numbers += f"{'distance' if cloud.plane else 'residual'} {number(residual)}"
         parts.append(tag("span", numbers, class_="detail"))
-    toggled = ",".join(map(str, sorted(omitted ^ {row}))) or None
-    verb = "Bring back" if row in omitted else "Leave out"
-    parts.append(widgets.button(verb, {s.OMIT.key: toggled, "move.": None}))
+    parts.append(leave_out_button(stage.opened, row))
     parts.append(widgets.button("×", {s.SELECT.key: None, "move.": None}, aria_label="Deselect"))
     return join(parts)

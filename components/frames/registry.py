@@ -1,13 +1,14 @@
 """Every key that a link can hold, in the order in which links are written."""
 
 from components.scenario import settings as s
+from components.scenario.reading import READING
 from components.scenario.scenario import by_key
 from components.scene.layers import LAYERS
 from components.sources import BUILT_IN
 from components.views import VIEW, VIEWS
 
 SETTINGS = by_key(
-    *(s.LESSON, s.STEP, s.DATA, s.SHEET, s.TYPE, s.KEEP_CODES, s.RESPONSE, s.PREDICTORS),
+    *(s.LESSON, s.STEP, s.DATA, *READING, s.RESPONSE, s.PREDICTORS),
     *(s.TRANSFORM, s.SQUARES, s.INTERACTIONS, s.INTERCEPT, s.CLUSTERED, s.OMIT),
     *(s.SEED, s.NOISE, s.SIZE),
     *(setting for source in BUILT_IN.values() for setting in source.settings),

@@ -12,7 +12,6 @@ from components.scenario.kinds import (
     Whole,
 )
 from regression.design import TRANSFORMS
-from regression.reading import READINGS
 from regression.stream import MAX_SEED
 
 # What belongs to one sample, to one model, and to one table.
@@ -30,9 +29,6 @@ LESSON = Text("lesson", "Lesson", "")
 STEP = Whole("step", "Step", 1, 1, MAX_STEPS)
 
 DATA = Text("data", "Data set", "textbook")
-SHEET = Text("sheet", "Sheet", "", clears=OF_TABLE)
-TYPE = Choice("type.", "Type", "", options={"": "As read", **READINGS}, clears=(*OF_MODEL, "at."))
-KEEP_CODES = Names("keep", "Restore missing-value codes", (), clears=OF_MODEL)
 
 RESPONSE = Text("y", "Response", "", clears=OF_MODEL)
 PREDICTORS = Names("x", "Predictors", (), clears=(*OF_MODEL, "on."))

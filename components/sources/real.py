@@ -4,7 +4,8 @@ from dataclasses import replace
 from importlib.resources import files
 from typing import Any
 
-from components.sources.source import Source, file_source
+from components.sources.files import file_source
+from components.sources.source import Source
 from regression.table import Table
 
 SHUMWAY_STOFFER = "Shumway and Stoffer, Time Series Analysis and Its Applications (astsa)."

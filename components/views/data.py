@@ -6,13 +6,14 @@ from markupsafe import Markup
 from components.display import widgets
 from components.display.explain import dropped_rows
 from components.display.markup import NOTHING, hint, join, say, tag
-from components.display.names import listing
-from components.display.numbers import cell, count, plain
+from components.display.numbers import cell, count
 from components.opening import Opened
 from components.scenario.kinds import Whole
-from components.scenario.settings import KEEP_CODES, SELECT, TYPE
+from components.scenario.reading import TYPE
+from components.scenario.settings import SELECT
 from components.scene import draw_scene
 from components.stage import Stage
+from components.views.decisions import restore_button
 from components.views.view import Picture, View
 from regression.table import Column, Rows
 
@@ -41,13 +42,6 @@ def panel(opened: Opened, stage: Stage | None = None) -> Markup:
             hint(opened.source.credit) if opened.source.credit else NOTHING,
         ]
     )
-
-
-def restore_button(opened: Opened, column: Column) -> Markup:
-    kept, codes = set(opened.scenario[KEEP_CODES]), listing([plain(c) for c in column.codes])
-    verb = "Leave out" if column.name in kept else "Restore"
-    changes = {KEEP_CODES.key: sorted(kept ^ {column.name}) or None, "axes": None}
-    return widgets.button(f"{verb} {codes} in {column.name}", changes)
 
 
 def _page(opened: Opened, used: Rows | None) -> Markup:

@@ -8,7 +8,7 @@ from components.opening import open_scenario
 from components.scenario.kinds import Choice, Flag, Number
 from components.scenario.scenario import Scenario
 from components.sources import BUILT_IN
-from components.sources.source import file_source
+from components.sources.files import file_source
 from components.views import VIEWS
 from regression.design import TRANSFORMS
 from regression.distances import DISTANCES

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from components.server import create_app
-from components.sources.source import local_file
+from components.sources.files import local_file
 from regression.reading.limits import MAX_BYTES
 from tests.links import Shown
 

@@ -13,7 +13,7 @@ from components.frames.frame import make_frame
 from components.frames.registry import SETTINGS
 from components.scenario.scenario import read_link
 from components.sources import BUILT_IN
-from components.sources.source import file_source
+from components.sources.files import file_source
 from components.spreadsheet import csv_download
 from components.views.prediction import predict
 from tests.referee import agree, r
