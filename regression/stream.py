@@ -17,17 +17,23 @@ _POWERS = np.cumprod(np.array([1] + [69069] * 675, dtype=np.uint32), dtype=np.ui
 _MULTIPLIERS = _POWERS[52:]
 _OFFSETS = np.cumsum(_POWERS, dtype=np.uint32)[51:-1]
 
-# Making a generator costs more than a small sample does, so one is reseeded.
-_twister = np.random.MT19937(0)
+
+class _PerThread(threading.local):
+    """Making a generator costs more than a small sample does, so each thread reseeds its own."""
+
+    def __init__(self) -> None:
+        self.twister = np.random.MT19937(0)
+
+
+_own = _PerThread()
 
 
 def uniforms(seed: int, count: int) -> Floats:
     """`set.seed(seed); runif(count)`"""
     # The generator reads a list faster than an array.
     key: Any = (_MULTIPLIERS * np.uint32(seed) + _OFFSETS).tolist()
-    with _twister.lock:
-        _twister.state = {"bit_generator": "MT19937", "state": {"key": key, "pos": 624}}
-        draws = _twister.random_raw(count)
+    _own.twister.state = {"bit_generator": "MT19937", "state": {"key": key, "pos": 624}}
+    draws = _own.twister.random_raw(count)
     # R replaces an exact zero by half a step.
     return np.maximum(draws * 2.0**-32, 0.5 / (2**32 - 1))
 

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -23,3 +25,17 @@ def client(app):
     client = app.server.test_client()
     client.environ_base["HTTP_X_REQUESTED_WITH"] = "regplane"
     return client
+
+
+@pytest.fixture(scope="session")
+def until():
+    """Waits for a condition to hold, and fails if it has not within a minute."""
+
+    def wait(condition):
+        deadline = time.monotonic() + 60
+        while not (result := condition()):
+            assert time.monotonic() < deadline, "The condition never held."
+            time.sleep(0.02)
+        return result
+
+    return wait

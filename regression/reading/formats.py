@@ -6,9 +6,9 @@ from pathlib import Path
 
 from regression.errors import InputError
 from regression.reading import limits
-from regression.reading.body import body_of
+from regression.reading.body import Body, body_of
 from regression.reading.delimited import read_delimited
-from regression.reading.isolation import read_in_isolation
+from regression.reading.isolation import isolated
 from regression.reading.sheet import Sheet
 from regression.reading.wording import quote
 from regression.table import Table
@@ -55,10 +55,20 @@ def read_file(file: Path) -> bytes:
 
 def _read(data: bytes, filename: str, sheet: str | None) -> Sheet:
     if kind := _recognise(data, _READABLE):
-        return Sheet(*read_in_isolation(data, kind, sheet))
+        return Sheet(*isolated(kind, read_here, data, kind, sheet))
     if kind := _recognise(data, _UNREADABLE):
         raise InputError(f"{quote(filename)} is {kind}. Save the table as CSV or xlsx.")
     return Sheet(body_of(read_delimited(data)))
+
+
+def read_here(data: bytes, kind: str, sheet: str | None) -> tuple[Body, str, tuple[str, ...]]:
+    if kind == "workbook":
+        from regression.reading.workbooks import read_workbook
+
+        return read_workbook(data, sheet)
+    from regression.reading.statistical import read_statistical
+
+    return read_statistical(data, kind), "", ()
 
 
 def _recognise(data: bytes, signatures: dict[str, bytes]) -> str | None:
