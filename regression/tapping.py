@@ -3,17 +3,19 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import ceil
-from typing import Literal
+from typing import Literal, overload
 
 import numpy as np
+from numpy.typing import NDArray
 
-from regression.table import Column, Floats, Table, alphabetical
+from regression.table import Column, Floats, Rows, Table, alphabetical
 
 HANDS = ("dominant", "non-dominant")
 FINGERS = ("index", "little")
 OWN_COLUMNS = ("taps", "rate", "time", "hand", "finger", "student")
 DEFAULT_DURATION = 60
 MAX_BINS = 12
+MAX_NAMED = 6
 
 Answers = Mapping[str, float | str]
 
@@ -34,7 +36,7 @@ GAMING = Question("gaming", "Do you play video games most weeks?", "yes-no", ("y
 SPORT = Question("sport", "Years of regular sport", unit="years", lowest=0, highest=100)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Run:
     hand: str
     finger: str
@@ -46,46 +48,82 @@ class Run:
     student: int = 0
     number: int = 0
     left_out: bool = False
+    simulated: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class RunNames(Sequence[str]):
+    """The run that each row of a table belongs to. A row's name is written when it is asked for."""
+
+    numbers: Rows
+    left_out: NDArray[np.bool_]
+    # Each row's time, where a run has several rows.
+    seconds: Floats | None = None
+
+    @classmethod
+    def of(cls, runs: Sequence[Run], middles: Floats | None = None) -> "RunNames":
+        rows_each = 1 if middles is None else len(middles)
+        return cls(
+            np.array([run.number for run in runs], dtype=np.intp).repeat(rows_each),
+            np.array([run.left_out for run in runs], dtype=bool).repeat(rows_each),
+            None if middles is None else np.tile(middles, len(runs)),
+        )
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    @overload
+    def __getitem__(self, row: int) -> str: ...
+    @overload
+    def __getitem__(self, row: slice) -> list[str]: ...
+    def __getitem__(self, row: int | slice) -> str | list[str]:
+        if isinstance(row, slice):
+            return [self[i] for i in range(len(self))[row]]
+        name = f"run {self.numbers[row]}"
+        return name if self.seconds is None else f"{name} at {self.seconds[row]:.3g} s"
 
 
 @dataclass(frozen=True, eq=False)
 class Experiment:
+    """A table has rows for the runs that are left out too, so that no row ever changes place."""
+
     duration: int
     questions: Sequence[Question]
     runs: Sequence[Run]
-    simulated: bool = False
+
+    def kept(self) -> "Experiment":
+        """Without the runs that are left out."""
+        return replace(self, runs=[run for run in self.runs if not run.left_out])
 
     def runs_table(self) -> Table:
         """A row per run."""
-        runs = [run for run in self.runs if not run.left_out]
-        taps = np.array([run.taps for run in runs], dtype=float)
+        taps = np.array([run.taps for run in self.runs], dtype=float)
         return Table.of(
-            [Column("taps", taps, unit=f"in {self.duration} s"), *self._traits(runs)],
-            row_names=[f"run {run.number}" for run in runs],
+            [Column("taps", taps, unit=f"in {self.duration} s"), *self._traits(self.runs)],
+            row_names=RunNames.of(self.runs),
             notes=self._notes(),
             cluster="student",
         )
 
     def time_table(self) -> Table:
         """A row per time bin of each run. `time` is the middle of the bin."""
-        kept = [run for run in self.runs if not run.left_out]
-        timed = [(run, run.times) for run in kept if run.times is not None]
+        timed = [run for run in self.runs if run.times is not None]
         middles = bin_middles(self.duration)
-        rates = np.array([tap_rates(times, self.duration) for _, times in timed]).ravel()
-        untimed = _count_note(len(kept) - len(timed), "left out: typed-in counts have no times")
+        rates = tap_rates([run.times for run in timed if run.times is not None], self.duration)
+        typed = [run.number for run in self.kept().runs if run.times is None]
         return Table.of(
             [
-                Column("rate", rates, unit="taps/s"),
+                Column("rate", rates.ravel(), unit="taps/s"),
                 Column("time", np.tile(middles, len(timed)), unit="s"),
-                *_repeated(self._traits([run for run, _ in timed]), len(middles)),
+                *_repeated(self._traits(timed), len(middles)),
             ],
-            row_names=[f"run {run.number} at {t:.3g} s" for run, _ in timed for t in middles],
-            notes=self._notes() + untimed,
+            row_names=RunNames.of(timed, middles),
+            notes=self._notes() + _about(typed, "not shown: a typed-in count has no tap times"),
             cluster="student",
         )
 
     def taps_table(self) -> Table:
-        """A row per tap, including the runs that are left out."""
+        """A row per tap."""
         runs = [run for run in self.runs if run.times is not None]
         times = np.concatenate([[], *(run.times for run in runs if run.times is not None)])
         per_run = [
@@ -105,9 +143,16 @@ class Experiment:
         ]
 
     def _notes(self) -> tuple[str, ...]:
-        made_up = ("This class is simulated: its students are made up.",) if self.simulated else ()
-        left_out = sum(run.left_out for run in self.runs)
-        return made_up + _count_note(left_out, "left out by the lecturer")
+        left_out = [run.number for run in self.runs if run.left_out]
+        return self._simulation_note() + _about(left_out, "left out")
+
+    def _simulation_note(self) -> tuple[str, ...]:
+        made_up = sum(run.simulated for run in self.runs)
+        if not made_up:
+            return ()
+        if made_up == len(self.runs):
+            return ("This class is simulated: its students are made up.",)
+        return (f"Of this room's {len(self.runs):,} runs, {made_up:,} are simulated.",)
 
 
 def bin_middles(duration: int) -> Floats:
@@ -115,11 +160,12 @@ def bin_middles(duration: int) -> Floats:
     return (np.arange(bins) + 0.5) * duration / bins
 
 
-def tap_rates(times: Floats, duration: int) -> Floats:
-    """Taps per second in each of the equal bins that make up a run."""
+def tap_rates(runs: Sequence[Floats], duration: int) -> Floats:
+    """From each run's ordered tap times, a row of taps per second in each of its equal bins."""
     bins = _bin_count(duration)
-    index = np.minimum(times * bins // duration, bins - 1).astype(int)
-    return np.bincount(index, minlength=bins) * bins / duration
+    edges = np.append(np.arange(bins) * duration / bins, np.inf)
+    before = np.array([times.searchsorted(edges) for times in runs]).reshape(-1, bins + 1)
+    return np.diff(before) * bins / duration
 
 
 def _bin_count(duration: int) -> int:
@@ -138,7 +184,8 @@ def _answer_column(question: Question, runs: Sequence[Run]) -> Column:
 def _category(name: str, choices: Sequence[str], labels: Sequence[object]) -> Column:
     """Every choice is a level from the start, so that colours stay put as runs arrive."""
     levels = tuple(sorted(choices, key=alphabetical))
-    values = [levels.index(label) if label in levels else np.nan for label in labels]
+    index: dict[object, int] = {level: i for i, level in enumerate(levels)}
+    values = [index.get(label, np.nan) for label in labels]
     return Column(name, np.array(values, dtype=float), "category", levels)
 
 
@@ -147,8 +194,15 @@ def _repeated(columns: Sequence[Column], counts: int | list[int]) -> list[Column
     return [replace(column, values=np.repeat(column.values, repeats)) for column in columns]
 
 
-def _count_note(count: int, what: str) -> tuple[str, ...]:
-    return (f"{count} {'run' if count == 1 else 'runs'} {what}.",) if count else ()
+def _about(numbers: Sequence[int], state: str) -> tuple[str, ...]:
+    """A sentence that says these runs are in this state, unless there are none."""
+    if not numbers:
+        return ()
+    if len(numbers) > MAX_NAMED:
+        return (f"{len(numbers):,} runs are {state}.",)
+    *others, last = map(str, numbers)
+    subject = f"Runs {', '.join(others)} and {last} are" if others else f"Run {last} is"
+    return (f"{subject} {state}.",)
 
 
 def simulated_class(seed: int, students: int = 30) -> Experiment:
@@ -161,7 +215,7 @@ def simulated_class(seed: int, students: int = 30) -> Experiment:
     random = np.random.default_rng(seed)
     runs = [run for i in range(students) for run in _simulated_student(random, i + 1)]
     numbered = [replace(run, number=i + 1) for i, run in enumerate(runs)]
-    return Experiment(DEFAULT_DURATION, (SLEEP, GAMING), numbered, simulated=True)
+    return Experiment(DEFAULT_DURATION, (SLEEP, GAMING), numbered)
 
 
 def _simulated_student(random: np.random.Generator, student: int) -> list[Run]:
@@ -175,7 +229,7 @@ def _simulated_student(random: np.random.Generator, student: int) -> list[Run]:
         for finger, finger_effect, tiring in zip(FINGERS, (0, -1.0), (0, 0.006), strict=True):
             rate = own_rate + hand_effect + finger_effect + random.normal(0, 0.2)
             times = _simulated_times(random, rate, own_fatigue + tiring)
-            runs.append(Run(hand, finger, answers, len(times), times, student))
+            runs.append(Run(hand, finger, answers, len(times), times, student, simulated=True))
     return runs
 
 

@@ -86,6 +86,8 @@ def download(id: str, table: str) -> ResponseReturnValue:
     with database.current().reading() as sql:
         room = rooms.owned(sql, owner(), id)
         experiment = runs.experiment(sql, room)
+    if table in TABLES:
+        experiment = experiment.kept()
     return csv_download(DOWNLOADS[table](experiment), f"{room.title} {table}.csv")
 
 

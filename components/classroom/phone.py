@@ -55,7 +55,7 @@ def submit(id: str) -> ResponseReturnValue:
         "id": sent.id,
         "number": number,
         "seconds": bin_middles(settings.duration).tolist(),
-        "rates": tap_rates(sent.run.times, settings.duration).tolist(),
+        "rates": tap_rates([sent.run.times], settings.duration)[0].tolist(),
     }
 
 

@@ -3,7 +3,7 @@
 import secrets
 import time
 from dataclasses import replace
-from sqlite3 import Connection, Row
+from sqlite3 import Connection
 
 import numpy as np
 import orjson
@@ -79,22 +79,22 @@ def tally(sql: Connection, room: Room) -> str:
 
 
 def experiment(sql: Connection, room: Room) -> Experiment:
-    rows = sql.execute("SELECT * FROM runs WHERE room = ?", (room.id,))
-    runs = sorted(map(_run, rows), key=lambda run: run.number)
-    return Experiment(room.settings.duration, room.settings.questions, runs, room.simulated)
-
-
-def _run(row: Row) -> Run:
-    return Run(
-        hand=row["hand"],
-        finger=row["finger"],
-        answers=orjson.loads(row["answers"]),
-        taps=row["taps"],
-        times=None if row["times"] is None else np.frombuffer(row["times"], MILLISECONDS) / 1000,
-        student=row["student"],
-        number=row["number"],
-        left_out=bool(row["left_out"]),
+    query = (
+        "SELECT hand, finger, answers, taps, student, number, left_out, student_hash IS NULL, times"
+        " FROM runs WHERE room = ?"
     )
+    rows = sql.execute(query, (room.id,)).fetchall()
+    # Decoding all the tap times at once is several times faster than a run at a time.
+    seconds = np.frombuffer(b"".join([row[-1] or b"" for row in rows]), MILLISECONDS) / 1000
+    runs, start = [], 0
+    for hand, finger, answers, taps, student, number, left_out, no_phone, times in rows:
+        run = Run(hand, finger, orjson.loads(answers), taps, None, student, number, bool(left_out))
+        if times is not None:
+            run.times, run.simulated = seconds[start : start + taps], bool(no_phone)
+            start += taps
+        runs.append(run)
+    runs.sort(key=lambda run: run.number)
+    return Experiment(room.settings.duration, room.settings.questions, runs)
 
 
 def _stored_number(sql: Connection, room: Room, id: str) -> int | None:

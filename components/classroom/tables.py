@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from components.classroom import rooms, runs
+from components.sources.simulated import RUNS_MODEL, TIME_MODEL
+from components.sources.source import Source
 from components.storage import database
 from components.storage.owners import owner
 from regression.table import Table
@@ -12,6 +14,7 @@ from regression.tapping import Experiment
 
 DATA = re.compile(r"room-([0-9a-z]+)-(runs|time)")
 TABLES = {"runs": Experiment.runs_table, "time": Experiment.time_table}
+OPENINGS = {"runs": RUNS_MODEL, "time": TIME_MODEL}
 SUBTITLES = {"runs": "taps per run", "time": "tap rate over time"}
 
 
@@ -23,6 +26,13 @@ class RoomTable:
 
 
 def room_table(data: str) -> RoomTable | None:
+    source = room_source(data)
+    if source is None:
+        return None
+    return RoomTable(source.title, source.version, lambda: source.load(None))  # type: ignore[arg-type]
+
+
+def room_source(data: str) -> Source | None:
     """None if `data` names no room's table. Refuses everyone but the room's owner."""
     if not (match := DATA.fullmatch(data)):
         return None
@@ -31,9 +41,17 @@ def room_table(data: str) -> RoomTable | None:
     with db.reading() as sql:
         room = rooms.owned(sql, owner(), id)
 
-    def load() -> Table:
+    def load(_: object) -> Table:
         with db.reading() as sql:
             experiment = runs.experiment(sql, room)
-        return TABLES[table](experiment)
+        return TABLES[table](experiment.kept())
 
-    return RoomTable(f"{room.title}: {SUBTITLES[table]}", room.version, load)
+    return Source(
+        data,
+        f"{room.title}: {SUBTITLES[table]}",
+        load,
+        opening=OPENINGS[table],
+        version=room.version,
+        growing=room.is_open,
+        room=room.id,
+    )

@@ -9,6 +9,7 @@ from components.scenario.reading import reading_choices
 from components.scenario.scenario import Scenario
 from regression.reading import Sheet
 from regression.table import Table
+from regression.tapping import RunNames
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +33,15 @@ class Source:
     version: Hashable = 0
     # Whether rows are still arriving, so that too few of them is no fault.
     growing: bool = False
+    # A class room's id. A room stores which runs are left out, so a link's `omit` does not apply.
+    room: str = ""
 
     def identity(self, scenario: Scenario) -> Hashable:
         """Equal for two scenarios only if they load the same table."""
         reading = reading_choices(scenario) if self.sheet else ()
         return self.key, self.version, reading, *[scenario[setting] for setting in self.settings]
+
+    def left_out(self, table: Table) -> tuple[int, ...]:
+        """Positions, counted from 0, of the rows whose runs the room has left out."""
+        names = table.row_names
+        return tuple(names.left_out.nonzero()[0].tolist()) if isinstance(names, RunNames) else ()

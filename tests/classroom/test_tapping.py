@@ -10,7 +10,7 @@ CLASS = Experiment(3, (SLEEP, GAMING), [TIMED, TYPED, LEFT_OUT])
 
 
 def test_a_row_per_run():
-    table = CLASS.runs_table()
+    table = CLASS.kept().runs_table()
     assert list(table.columns) == ["taps", "hand", "finger", "sleep", "gaming", "student"]
     np.testing.assert_equal(
         [column.values for column in table.columns.values()],
@@ -18,11 +18,11 @@ def test_a_row_per_run():
     )
     assert table["gaming"].levels == ("no", "yes")
     assert table.cluster == "student"
-    assert table.notes == ("1 run left out by the lecturer.",)
+    assert table.notes == ()
 
 
 def test_a_row_per_time_bin_of_timed_runs():
-    table = CLASS.time_table()
+    table = CLASS.kept().time_table()
     assert table["rate"].values.tolist() == [2, 1, 1]
     assert table["time"].values.tolist() == [0.5, 1.5, 2.5]
     assert table["sleep"].values.tolist() == [7.5] * 3
@@ -45,7 +45,7 @@ def test_an_empty_class_has_its_columns(table):
 
 def test_every_tap_falls_in_one_bin_whatever_the_duration():
     for duration in range(3, 121):
-        rates = tap_rates(np.linspace(0, duration, 50), duration)
+        rates = tap_rates([np.linspace(0, duration, 50)], duration)[0]
         assert 3 <= len(rates) <= 12
         assert rates.mean() * duration == pytest.approx(50)
 
