@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 
-from components.caching import Cache, byte_cache
+from components.caching import CACHES
 from components.display.ticks import multiple, round_range, round_step
 from components.opening import Opened
 from components.scenario import settings as s
 from components.scenario.scenario import ignored
+from components.turns import computing
 from regression.design import Variable
 from regression.distances import Plane, fit_plane
 from regression.errors import InputError
+from regression.lazy import cached_property
 from regression.model import BY_HAND, Regression, fit_model
 from regression.table import Rows, Table
 
@@ -36,11 +37,6 @@ class _Analysis:
         return 8 * n * (3 * p + 12) + 20_000 * p + self.regression.table.nbytes
 
 
-# A drag makes a new simulation every frame, and must not push out a big table's fit.
-_simulated: Cache[_Analysis] = byte_cache(16)
-_measured: Cache[_Analysis] = byte_cache(1200)
-
-
 class Stage:
     def __init__(self, opened: Opened, moves: Mapping[str, float] | None = None) -> None:
         """`moves` gives the selected row other values, in a copy of the table."""
@@ -58,8 +54,21 @@ class Stage:
         """Keeps a result for as long as this fit is cached."""
         memos = self._analysis.memos
         if key not in memos:
-            memos[key] = compute()
+            with computing(self.fit.x.size):
+                memos[key] = compute()
         return memos[key]
+
+    def remember_costly(self, key: Hashable, size: int, compute: Callable[[], T]) -> T:
+        """Keeps a small result that took `size` numbers to compute, even after the fit has gone."""
+
+        def in_turn() -> T:
+            with computing(size):
+                return compute()
+
+        if self.moves:
+            return in_turn()
+        whole_key = self._key(self.opened.omitted), key
+        return CACHES.samples(whole_key, in_turn, self.source.key, self.source.version)
 
     @cached_property
     def former(self) -> Regression | None:
@@ -112,13 +121,22 @@ class Stage:
     def _analyse(self, omitted: tuple[int, ...], moves: Mapping[str, float]) -> _Analysis:
         opened, row = self.opened, int(self.scenario[s.SELECT]) - 1
         model, clustered = opened.model, self.scenario[s.CLUSTERED]
-        key = self.source.identity(self.scenario), model, omitted, clustered
-        cache = _simulated if self.source.settings else _measured
+        source = self.source
+        cache = CACHES.simulations if source.settings else CACHES.data
 
         def analyse() -> _Analysis:
-            return _Analysis(fit_model(_moved(opened.table, row, moves), model, omitted, clustered))
+            with computing(len(opened.table) * (len(model.predictors) + 1)):
+                table = _moved(opened.table, row, moves)
+                return _Analysis(fit_model(table, model, omitted, clustered))
 
-        return analyse() if moves else cache(key, analyse)
+        if moves:
+            return analyse()
+        return cache(self._key(omitted), analyse, source.key, source.version)
+
+    def _key(self, omitted: tuple[int, ...]) -> Hashable:
+        """Equal for two screens only if they have the same fit."""
+        identity = self.source.identity(self.scenario)
+        return identity, self.opened.model, omitted, self.scenario[s.CLUSTERED]
 
     def _share_out(self) -> tuple[list[Variable], Variable | None, list[Variable]]:
         predictors = self.design.predictors

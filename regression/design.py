@@ -3,13 +3,13 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import product
 from typing import Any
 
 import numpy as np
 
 from regression.errors import InputError
+from regression.lazy import cached_property
 from regression.table import Column, Floats
 
 INTERCEPT = "(Intercept)"

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from regression.errors import InputError
+from regression.lazy import cached_property
 from regression.solver import Solution, solve
 from regression.table import Floats, Rows
 

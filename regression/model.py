@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from regression.design import TRANSFORMS, Design, Model, Variable, build_design
 from regression.errors import InputError
 from regression.inference import Fit, least_squares
+from regression.lazy import cached_property
 from regression.table import Column, Floats, Rows, Table
 
 MAX_CELLS = 30_000_000

@@ -15,6 +15,7 @@ from components.scene import draw_scene
 from components.scene.figure import Figure
 from components.scene.layers.shadows import SHADOWS
 from components.stage import Stage
+from components.turns import computing
 from components.views import VIEW, VIEWS
 from components.views.decisions import decisions
 from components.views.equation import equation
@@ -65,9 +66,10 @@ def make_frame(scenario: Scenario, find: FindSource = built_in) -> Frame:
         opened.problems.insert(0, str(error))
     stage, objection = None, ""
     try:
-        stage = Stage(opened, view.moves(opened.scenario))
-        objection = view.objection(stage)
-        picture = Picture(draw_scene(stage), say(objection)) if objection else view.draw(stage)
+        with computing(len(opened.table)):
+            stage = Stage(opened, view.moves(opened.scenario))
+            objection = view.objection(stage)
+            picture = Picture(draw_scene(stage), say(objection)) if objection else view.draw(stage)
     except InputError as error:
         return Frame(opened, view, [*opened.problems, str(error)], stage, None, not objection)
     return Frame(opened, view, opened.problems + stage.problems, stage, picture, not objection)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from components.display.ticks import round_range
 from components.scenario.settings import AXES, DISTANCE
 from components.scene.cloud import Cloud
 from regression.errors import InputError
+from regression.lazy import cached_property
 from regression.table import Floats
 
 Range = tuple[float, float]

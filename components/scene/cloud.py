@@ -3,7 +3,6 @@
 Points are 3 × k arrays of first predictor, second predictor and response.
 """
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ from components.scenario.settings import DISTANCE
 from components.stage import MAX_DRAWN, Stage
 from regression.design import Design
 from regression.distances import DISTANCES
+from regression.lazy import cached_property
 from regression.table import Floats
 
 

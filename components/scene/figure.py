@@ -1,6 +1,5 @@
 """A canvas that holds a fitted model's cloud, and can draw surfaces over its floor."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ from components.scene.canvas import Axis, Canvas
 from components.scene.cloud import Cloud
 from components.scene.grid import Grid, grid, ruler
 from regression.design import Design, Variable
+from regression.lazy import cached_property
 from regression.table import Floats
 
 TITLE_LETTERS = 28

@@ -1,12 +1,13 @@
 """The places on the floor at which a surface is evaluated, and how they join up."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
 from components.scene.box import Range
 from regression.design import Variable
+from regression.lazy import cached_property
 from regression.table import Floats, Rows
 
 CURVED_STEPS = 24

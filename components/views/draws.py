@@ -45,7 +45,8 @@ def most_samples(stage: Stage) -> int:
 def draw_samples(stage: Stage, count: int) -> Draws:
     batch = min(next(size for size in BATCHES if size >= count), most_samples(stage))
     make = _simulate if is_simulated(stage) else _bootstrap
-    draws = stage.remember(("draws", batch), lambda: make(stage, batch))
+    size = batch * stage.fit.n
+    draws = stage.remember_costly(("draws", batch), size, lambda: make(stage, batch))
     estimates, margins = draws.samples.estimates[:count], draws.samples.margins[:count]
     fitted = np.isfinite(margins).all(axis=1)
     samples = Samples(estimates[fitted], margins[fitted])
