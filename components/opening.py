@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
-from components.caching import Cache, byte_cache
+from components.caching import CACHES
 from components.scenario import settings as s
 from components.scenario.kinds import Setting
 from components.scenario.reading import KEEP_CODES, SHEET, TYPE
@@ -18,7 +18,6 @@ from regression.reading import suggest_model
 from regression.table import Table
 
 FindSource = Callable[[str], Source]
-_small_tables: Cache[Table] = byte_cache(4, lambda table: table.nbytes + 2000)
 
 
 @dataclass(frozen=True)
@@ -44,6 +43,8 @@ class Opened:
     @property
     def omitted(self) -> tuple[int, ...]:
         """Positions in the table, counted from 0."""
+        if self.source.room:
+            return self.source.left_out(self.table)
         return tuple(int(row) - 1 for row in self.scenario[s.OMIT])
 
 
@@ -54,7 +55,9 @@ def pairs(predictors: tuple[str, ...]) -> dict[str, tuple[str, str]]:
 
 def built_in(key: str) -> Source:
     if key not in BUILT_IN:
-        raise InputError(f"the data sets are {', '.join(BUILT_IN)}")
+        raise InputError(
+            f"There is no data set named “{key[:60]}”; the built-in ones are {', '.join(BUILT_IN)}."
+        )
     return BUILT_IN[key]
 
 
@@ -73,7 +76,9 @@ def open_scenario(scenario: Scenario, find: FindSource = built_in) -> Opened:
 
 def _load(scenario: Scenario, source: Source, problems: list[str]) -> tuple[Scenario, Table]:
     if not source.sheet:
-        return scenario, _small_tables(source.identity(scenario), lambda: source.load(scenario))
+        cache = CACHES.simulations if source.settings else CACHES.data
+        key = source.identity(scenario)
+        return scenario, cache(key, lambda: source.load(scenario), source.key, source.version)
     try:
         source.sheet(scenario)
     except InputError as error:
@@ -179,6 +184,10 @@ def _with_rows(scenario: Scenario, source: Source, table: Table, problems: list[
         scenario = scenario.without([s.SELECT.key])
     if s.OMIT not in scenario:
         return scenario
+    if source.room:
+        reason = "a class room stores which runs are left out. Select a run and press Leave out"
+        problems.append(ignored(s.OMIT.key, ",".join(s.OMIT.write(scenario[s.OMIT])), reason))
+        return scenario.without([s.OMIT.key])
     rows = {row for row in scenario[s.OMIT] if row.is_integer() and 1 <= row <= last}
     if bad := [row for row in scenario[s.OMIT] if row not in rows]:
         problems.append(ignored(s.OMIT.key, f"{bad[0]:g}", "there is no such row"))
