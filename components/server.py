@@ -6,18 +6,21 @@ from pathlib import Path
 
 import flask
 from dash import Dash
-from platformdirs import user_data_path
 from werkzeug.middleware.proxy_fix import ProxyFix
 from werkzeug.wrappers import Response
 
 from components import classroom, routes
+from components.caching import CACHES
 from components.classroom.address import is_from_this_machine
+from components.host_check import refuse_foreign_host
 from components.page.delivery import add_delivery, compressed_plotly
 from components.page.layout import layout
 from components.page.share import add_share_callback
 from components.page.shell import Page
 from components.sources.source import Source
-from components.storage.database import Database
+from components.storage.database import data_directory
+from components.storage.health import Health
+from components.storage.owners import ensure_owner
 
 MAX_REQUEST_BYTES = 1_000_000
 
@@ -31,21 +34,24 @@ def create_app(
     data_dir: Path | None = None, host: str | None = None, file: Source | None = None
 ) -> Dash:
     """`host` is the address listened on, if known. `file` opens first on this computer."""
-    mimetypes.add_type(
-        "text/javascript", ".js"
-    )  # Windows may say text/plain, which modules refuse.
+    # Windows may say text/plain, which modules refuse.
+    mimetypes.add_type("text/javascript", ".js")
     server = flask.Flask("regplane", static_folder=None)
     server.config.update(
         MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
         LISTEN_HOST=host,
         PUBLIC_URL=os.environ.get("REGPLANE_PUBLIC_URL"),
+        PROXIES=proxies(),
         FILE=file,
     )
-    directory = data_dir or os.environ.get("REGPLANE_DATA_DIR") or user_data_path("regplane", False)
-    server.extensions["database"] = Database(Path(directory))
+    health = Health(data_directory(data_dir))
+    server.extensions.update(health=health, database=health.database)
     server.register_blueprint(routes.blueprint)
     server.register_blueprint(classroom.blueprint)
+    server.before_request(refuse_foreign_host)
+    server.before_request(_name_the_visitor)
     server.before_request(_open_the_file)
+    server.teardown_request(lambda _: CACHES.measure_again())
 
     app = Page(server)
     app.layout = layout()
@@ -56,6 +62,12 @@ def create_app(
         trusted = dict.fromkeys(("x_for", "x_proto", "x_host", "x_prefix"), 1) | {"x_for": count}
         server.wsgi_app = ProxyFix(server.wsgi_app, **trusted)  # type: ignore[method-assign]
     return app
+
+
+def _name_the_visitor() -> None:
+    """The cookie comes with the page. Two first uploads at once would each make their own."""
+    if flask.request.path == "/":
+        ensure_owner()
 
 
 def _open_the_file() -> Response | None:

@@ -1,8 +1,15 @@
 """Sources that live on the server: uploads, class rooms, and the file named on the command line."""
 
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from cachetools import LRUCache
 from flask import current_app
 
-from components.classroom import room_table
+from components.caching import CACHES
+from components.classroom import room_source
 from components.opening import built_in
 from components.sources.files import file_source
 from components.sources.simulated import RUNS_MODEL, TIME_MODEL
@@ -12,6 +19,10 @@ from components.storage.owners import owner
 from regression.errors import InputError
 
 UPLOAD = "upload-"
+CONTENT = "content-"
+
+_menus: LRUCache[str, dict[str, str]] = LRUCache(2 * uploads.MAX_UPLOADS, lambda m: len(m) + 1)
+_menus_lock = threading.Lock()
 
 
 def find_source(key: str) -> Source:
@@ -22,27 +33,42 @@ def find_source(key: str) -> Source:
     if key.startswith(UPLOAD):
         return _upload(key)
     if key.startswith("file-"):
-        raise InputError("that file is not being served; run regplane with its name again")
-    if room := room_table(key):
-        opening = RUNS_MODEL if key.endswith("-runs") else TIME_MODEL
-        return Source(
-            key,
-            room.title,
-            lambda _: room.load(),
-            opening=opening,
-            version=room.version,
-            growing=True,
-        )
-    return built_in(key)
+        raise InputError("This file is not being served; run regplane with its name again.")
+    return room_source(key) or built_in(key)
 
 
 def own_uploads() -> dict[str, str]:
-    return {UPLOAD + id: name for id, name in uploads.listed(database.current(), owner())}
+    """For the menu. While the database is busy or broken, the list is as it was last seen."""
+    if not (who := owner()):
+        return {}
+    listed = database.current().glance(lambda sql: uploads.listed(sql, who))
+    with _menus_lock:
+        if listed is None:
+            return _menus.get(who, {})
+        menu = {UPLOAD + id: name for id, name in listed}
+        _menus[who] = menu
+    return menu
+
+
+def content_source(digest: str, filename: str, size: int, content: Callable[[], bytes]) -> Source:
+    """It is cached by its content, so a file that the whole class uploads is read once."""
+    return file_source(CONTENT + digest, filename, content)
+
+
+def delete_upload(who: str | None, key: str) -> None:
+    orphan = uploads.delete(database.current(), who, key.removeprefix(UPLOAD))
+    CACHES.forget(key)
+    if orphan:
+        forget_content(orphan)
+
+
+def forget_content(digest: str) -> None:
+    CACHES.forget(CONTENT + digest)
 
 
 def _upload(key: str) -> Source:
     db, id = database.current(), key.removeprefix(UPLOAD)
-    filename = uploads.filename(db, id)
-    if filename is None:
-        raise InputError("this upload is not on the server; its owner may have deleted it")
-    return file_source(key, filename, lambda: uploads.content(db, id))
+    if not (upload := uploads.find(db, id)):
+        raise InputError("This upload is no longer on the server; its owner may have deleted it.")
+    content = partial(uploads.content, db, id)
+    return replace(content_source(upload.digest, upload.filename, upload.size, content), key=key)

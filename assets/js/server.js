@@ -22,8 +22,9 @@ export async function request(path, options = {}) {
 }
 
 export function refusal(status, body) {
+  if (body?.error) return new Error(body.error);
   if ([0, 502, 503, 504].includes(status)) return new Unreachable();
-  return new Error(body?.error ?? `The server failed, with status ${status}.`);
+  return new Error(`The server failed, with status ${status}.`);
 }
 
 export async function askFrames(ask) {

@@ -1,4 +1,4 @@
-"""The regplane command. Each half imports only what it needs: `fit` never loads Dash."""
+"""The regplane command. Each part imports only what it needs: `fit` never loads Dash."""
 
 import io
 import sys
@@ -17,6 +17,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
             from components.cli.fit import run_fit
 
             run_fit(arguments[1:])
+        elif arguments[:1] == ["storage"]:
+            from components.cli.storage import run_storage
+
+            run_storage(arguments[1:])
         else:
             from components.cli.serve import run_server
 

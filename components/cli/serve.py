@@ -2,7 +2,6 @@
 
 import argparse
 import errno
-import logging
 import socket
 import threading
 import webbrowser
@@ -12,7 +11,6 @@ from pathlib import Path
 from components.scenario.scenario import Scenario
 from components.sources.files import local_file
 from regression.errors import InputError
-from regression.reading.limits import MAX_BYTES, MEGABYTE
 
 DEFAULT_PORT = 8050
 PORTS_TRIED = 50
@@ -24,7 +22,7 @@ def run_server(arguments: Sequence[str]) -> None:
     parser = argparse.ArgumentParser(
         "regplane",
         description="Show multiple regression in the browser.",
-        epilog="To fit in the terminal, see: regplane fit --help",
+        epilog="See also: regplane fit --help, and regplane storage --help",
     )
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table to open")
     parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other devices in")
@@ -38,12 +36,11 @@ def run_server(arguments: Sequence[str]) -> None:
         file.load(Scenario({}))
     listener = listen(options.host, options.port)
 
-    import waitress
-
+    from components.connections import serve
     from components.server import create_app
 
-    app = create_app(options.data_dir, options.host, file)
-    port = listener.getsockname()[1]
+    address, port = listener.getsockname()[:2]
+    app = create_app(options.data_dir, address, file)
     host = "127.0.0.1" if options.host in ("0.0.0.0", "") else options.host
     url = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
     url += f"?data={file.key}" if file else ""
@@ -52,24 +49,16 @@ def run_server(arguments: Sequence[str]) -> None:
     print(f"regplane is at {url}  (Ctrl+C stops it)", flush=True)
     if not options.no_browser:
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    waitress.serve(
-        app.server,
-        sockets=[listener],
-        threads=8,
-        connection_limit=900,
-        asyncore_use_poll=True,
-        max_request_body_size=MAX_BYTES + MEGABYTE,
-        # The app decides whether to believe these headers.
-        clear_untrusted_proxy_headers=False,
-    )
+    # Says on the console if the database needs attention.
+    threading.Thread(target=app.server.extensions["health"].problem, daemon=True).start()
+    serve(app.server, listener)
 
 
 def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     for candidate in range(port, port + PORTS_TRIED):
         try:
-            return socket.create_server((host, candidate), family=family, backlog=1024)
+            return socket.create_server((host, candidate), family=family)
         except (OSError, OverflowError) as error:
             if getattr(error, "errno", None) not in BUSY:
                 raise InputError(f"Cannot listen on {host}, port {candidate}: {error}") from error

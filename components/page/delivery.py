@@ -1,6 +1,7 @@
 """Compression, caching and safety headers."""
 
 import gzip
+import io
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.metadata import version
@@ -8,9 +9,10 @@ from importlib.metadata import version
 import brotli
 import flask
 from flask import request
+from werkzeug.wsgi import wrap_file
 
 from components.browser_files import plotly_js
-from components.caching import Cache, byte_cache
+from components.caching import Cache
 
 PLOTLY_PATH = f"/vendor/plotly-{version('plotly')}.min.js"
 YEAR = 365 * 86_400
@@ -25,25 +27,29 @@ THOROUGH: dict[str, Callable[[bytes], bytes]] = {
     "br": partial(brotli.compress, quality=5),
     "gzip": partial(gzip.compress, compresslevel=6),
 }
-_files: Cache[bytes] = byte_cache(24, len)
+_files: Cache[bytes] = Cache(16, len)
 
 
 def compressed_plotly(encoding: str) -> bytes:
-    return _files((PLOTLY_PATH, encoding), lambda: THOROUGH[encoding](plotly_js().read_bytes()))
+    compress = THOROUGH.get(encoding, bytes)
+    return _files((PLOTLY_PATH, encoding), lambda: compress(plotly_js().read_bytes()))
 
 
 def add_delivery(server: flask.Flask, script_hashes: Sequence[str]) -> None:
-    # No other host and no inline script. Browser drivers, such as the drag meter's, need eval.
+    # No other host, no inline script, and no eval.
     policy = (
-        f"default-src 'self'; script-src 'self' 'unsafe-eval' {' '.join(script_hashes)}; "
+        f"default-src 'self'; script-src 'self' {' '.join(script_hashes)}; "
         "style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; base-uri 'none'"
     )
 
     @server.get(PLOTLY_PATH)
     def plotly() -> flask.Response:
         encoding = _encoding()
-        content = compressed_plotly(encoding) if encoding else plotly_js().read_bytes()
-        response = flask.Response(content, mimetype="text/javascript")
+        content = compressed_plotly(encoding)
+        # As a file, the bytes are not copied for each visitor.
+        body = wrap_file(request.environ, io.BytesIO(content), 2**16)
+        response = flask.Response(body, mimetype="text/javascript", direct_passthrough=True)
+        response.content_length = len(content)
         if encoding:
             response.content_encoding = encoding
         response.cache_control.max_age = YEAR

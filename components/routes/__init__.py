@@ -3,7 +3,9 @@
 import flask
 from werkzeug.exceptions import HTTPException
 
+from components.classroom.address import is_from_this_machine
 from components.routes import exports, frames, lessons, uploads
+from components.storage.database import StorageError
 from regression.errors import InputError
 
 blueprint = flask.Blueprint("api", __name__)
@@ -12,13 +14,16 @@ for module in (frames, uploads, exports, lessons):
 
 
 @blueprint.get("/healthz")
-def health() -> dict[str, str]:
-    return {"status": "ok"}
+def health() -> tuple[dict[str, str], int]:
+    if problem := flask.current_app.extensions["health"].problem():
+        message = problem.with_path if is_from_this_machine() else str(problem)
+        return {"status": "degraded", "error": message}, 503
+    return {"status": "ok"}, 200
 
 
 @blueprint.errorhandler(InputError)
 def refuse(error: InputError) -> tuple[dict[str, str], int]:
-    return {"error": str(error)}, 400
+    return {"error": str(error)}, 503 if isinstance(error, StorageError) else 400
 
 
 @blueprint.errorhandler(HTTPException)

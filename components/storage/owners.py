@@ -14,7 +14,7 @@ SECRET = re.compile(r"[A-Za-z0-9_-]{43}")
 
 
 def owner() -> str | None:
-    """Who is asking, if they have ever stored anything. Asking renews their cookie."""
+    """Who is asking, if they have a cookie. Asking renews it."""
     if "owner_secret" not in g:
         secret = request.cookies.get(COOKIE, "")
         if not SECRET.fullmatch(secret):

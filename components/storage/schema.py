@@ -1,7 +1,6 @@
 """The tables. To change them, append a migration: the schema version is their count."""
 
 FIRST = (
-    # `content` comes last, so that reading the other columns never walks through its pages.
     """CREATE TABLE uploads (
         id TEXT PRIMARY KEY,
         owner TEXT NOT NULL,
@@ -43,5 +42,34 @@ FIRST = (
     "CREATE INDEX runs_by_student ON runs (room, student_hash, student, received, left_out)",
 )
 
-MIGRATIONS = (FIRST,)
+SHARED_CONTENTS = (
+    "ALTER TABLE uploads RENAME TO former_uploads",
+    # `content` comes last, so that reading the other columns never walks through its pages.
+    "CREATE TABLE contents (digest TEXT PRIMARY KEY, size INTEGER NOT NULL, content BLOB NOT NULL)",
+    """CREATE TABLE uploads (
+        id TEXT PRIMARY KEY,
+        owner TEXT NOT NULL,
+        filename TEXT NOT NULL,
+        digest TEXT NOT NULL REFERENCES contents,
+        sent REAL NOT NULL,
+        UNIQUE (owner, filename, digest)
+    )""",
+    "CREATE INDEX uploads_by_digest ON uploads (digest)",
+    """CREATE TRIGGER last_upload_takes_its_content AFTER DELETE ON uploads
+        WHEN NOT EXISTS (SELECT 1 FROM uploads WHERE digest = old.digest)
+        BEGIN DELETE FROM contents WHERE digest = old.digest; END""",
+    """INSERT INTO contents SELECT digest, size, content FROM former_uploads
+        WHERE rowid IN (SELECT min(rowid) FROM former_uploads GROUP BY digest)""",
+    # The first schema has no dates, so its uploads count as sent on the day of the upgrade.
+    """INSERT INTO uploads SELECT id, owner, filename, digest, strftime('%s', 'now')
+        FROM former_uploads ORDER BY rowid""",
+    "DROP TABLE former_uploads",
+)
+
+TIMED_ANSWERS = (
+    # When the student last set these answers, in milliseconds by their own device's clock.
+    "ALTER TABLE runs ADD COLUMN answered INTEGER NOT NULL DEFAULT 0",
+)
+
+MIGRATIONS = (FIRST, SHARED_CONTENTS + TIMED_ANSWERS)
 VERSION = len(MIGRATIONS)

@@ -15,9 +15,14 @@ def db(tmp_path):
     return Database(tmp_path / "data")
 
 
+def listed(db, owner):
+    with db.reading() as sql:
+        return uploads.listed(sql, owner)
+
+
 def test_reading_creates_nothing_on_disk(db):
-    assert uploads.listed(db, "ann") == []
-    assert uploads.filename(db, "unknown") is None
+    assert listed(db, "ann") == []
+    assert uploads.find(db, "unknown") is None
     assert not db.path.parent.exists()
 
 
@@ -40,31 +45,31 @@ def test_a_damaged_file_is_named(tmp_path):
     db = Database(tmp_path)
     db.path.write_bytes(b"not a database" * 100)
     with pytest.raises(StorageError, match=r"regplane\.sqlite3.*not a database"):
-        uploads.listed(db, "ann")
+        listed(db, "ann")
 
 
 def test_an_upload_outlives_the_process_and_is_listed_to_its_owner_alone(db):
-    id = uploads.save(db, "ann", "a.csv", b"x,y")
+    id, _ = uploads.save(db, "ann", "a.csv", b"x,y")
     restarted = Database(db.path.parent)
     assert uploads.content(restarted, id) == b"x,y"
-    assert uploads.listed(restarted, "ann") == [(id, "a.csv")]
-    assert uploads.listed(restarted, "bob") == uploads.listed(restarted, None) == []
+    assert listed(restarted, "ann") == [(id, "a.csv")]
+    assert listed(restarted, "bob") == listed(restarted, None) == []
 
 
 def test_the_same_file_has_one_id_for_each_owner(db):
-    ids = [uploads.save(db, owner, "a.csv", b"x") for owner in ("ann", "ann", "bob")]
+    ids = [uploads.save(db, owner, "a.csv", b"x")[0] for owner in ("ann", "ann", "bob")]
     assert ids[0] == ids[1] != ids[2]
 
 
 def test_only_the_owner_deletes_and_no_trace_is_left(db):
-    id = uploads.save(db, "ann", "salaries.csv", b"confidential" * 50_000)
+    id, _ = uploads.save(db, "ann", "salaries.csv", b"confidential" * 50_000)
     with pytest.raises(InputError, match="another browser"):
         uploads.delete(db, "bob", id)
     uploads.delete(db, "ann", id)
     left = b"".join(path.read_bytes() for path in db.path.parent.iterdir())
     assert b"confidential" not in left
     assert b"salaries" not in left
-    assert len(left) < 100_000
+    assert len(left) < 120_000
     with pytest.raises(InputError, match="deleted"):
         uploads.content(db, id)
 
@@ -72,6 +77,31 @@ def test_only_the_owner_deletes_and_no_trace_is_left(db):
 def test_the_storage_limit_holds_when_uploads_race(db, monkeypatch):
     monkeypatch.setattr(uploads, "MAX_TOTAL_BYTES", 550)
     with ThreadPoolExecutor(12) as pool:
-        saves = [pool.submit(uploads.save, db, "ann", f"{i}.csv", b"x" * 100) for i in range(12)]
+        saves = [
+            pool.submit(uploads.save, db, "ann", f"{i}.csv", bytes([i]) * 100) for i in range(12)
+        ]
     assert sum("no room" in str(save.exception()) for save in saves) == 7
-    assert len(uploads.listed(db, "ann")) == 5
+    assert len(listed(db, "ann")) == 5
+
+
+def test_identical_files_are_stored_once_until_the_last_is_deleted(db, monkeypatch):
+    content = b"confidential" * 20_000
+    monkeypatch.setattr(uploads, "MAX_TOTAL_BYTES", len(content))
+    ids = {who: uploads.save(db, who, f"{who}.csv", content)[0] for who in "abcdefgh"}
+    assert db.path.stat().st_size < 2 * len(content)
+    for who, id in ids.items():
+        assert uploads.content(db, id) == content
+        uploads.delete(db, who, id)
+    assert b"confidential" not in db.path.read_bytes()
+
+
+@pytest.mark.parametrize(("who", "can_help"), [("ann", True), ("bob", False), ("new", False)])
+def test_a_full_quota_says_delete_only_to_someone_for_whom_that_helps(
+    db, monkeypatch, who, can_help
+):
+    monkeypatch.setattr(uploads, "MAX_TOTAL_BYTES", 200)
+    for owner, content in [("ann", b"a"), ("ann", b"b"), ("bob", b"b")]:
+        uploads.save(db, owner, "t.csv", content * 100)
+    with pytest.raises(InputError, match="regplane storage prune") as refused:
+        uploads.save(db, who, "t.csv", b"c" * 100)
+    assert ("Delete some of your own" in str(refused.value)) == can_help

@@ -13,7 +13,7 @@ def client():
     return app.test_client()
 
 
-def test_a_visitor_gets_no_cookie_until_they_store_something(client):
+def test_asking_who_a_stranger_is_gives_them_no_cookie(client):
     response = client.get("/who")
     assert response.text == "nobody"
     assert "Set-Cookie" not in response.headers
