@@ -12,7 +12,6 @@ from components.caching import CACHES
 from components.classroom import room_source
 from components.opening import built_in
 from components.sources.files import file_source
-from components.sources.simulated import RUNS_MODEL, TIME_MODEL
 from components.sources.source import Source
 from components.storage import database, uploads
 from components.storage.owners import owner
