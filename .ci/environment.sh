@@ -1,4 +1,4 @@
-# Shared by ./run and ./check, which set $here to the project's folder.
+# Shared by ./run, ./check and .ci/lowest, which set $here to the project's folder.
 
 find_python() {
   for python in python3 python3.14 python3.13 python3.12 python3.11 python; do

@@ -3,7 +3,7 @@
 import sys
 
 import components  # noqa: F401  # First, because it keeps BLAS to one thread.
-from tests.benchmarks import browser, compute, hall, tables
+from tests.benchmarks import browser, compute, hall, loads, tables
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
@@ -13,6 +13,9 @@ BENCHMARKS = {
         compute.frames,
         compute.fits,
         hall.hall,
+        loads.crowd,
+        loads.bystander,
+        loads.caches,
         tables.tables,
         browser.soak,
     )

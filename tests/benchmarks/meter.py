@@ -84,7 +84,7 @@ async def new_page(raster=False):
         browser = await playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=FLAGS
         )
-        page = await browser.new_page(viewport={"width": 1280, "height": 720})
+        page = await browser.new_page(viewport={"width": 1280, "height": 720}, bypass_csp=True)
         await page.add_init_script(COUNT_FRAMES + ("" if raster else NO_RASTER))
         yield page
 

@@ -18,21 +18,23 @@ APPS = {"baseline": "tests.benchmarks.plain_dash:server", "regplane": "app:serve
 
 class Server:
     def __init__(self, process, port):
-        self.process, self.port, self.url = (
-            psutil.Process(process.pid),
-            port,
-            f"http://127.0.0.1:{port}/",
-        )
+        self.process, self.port = psutil.Process(process.pid), port
+        self.url = f"http://127.0.0.1:{port}/"
 
     def megabytes(self):
-        return round(sum(worker.memory_info().rss for worker in self.process.children()) / 1e6)
+        """Of the server and all its workers and readers."""
+        total = 0
+        for process in (self.process, *self.process.children(recursive=True)):
+            with contextlib.suppress(psutil.NoSuchProcess):
+                total += process.memory_info().rss
+        return round(total / 1e6)
 
 
 @contextlib.contextmanager
 def serving(name, workers=1):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    options = f"--bind 127.0.0.1:{port} --workers {workers} --threads 4 --no-control-socket"
+    options = f"--bind 127.0.0.1:{port} --workers {workers} --threads 200 --no-control-socket"
     with tempfile.TemporaryDirectory() as data:
         command = [
             sys.executable,

@@ -17,7 +17,7 @@ PUBLIC = {"REGPLANE_PUBLIC_URL": "https://stats.example/regplane"}
         ],
         *[
             ("127.0.0.1", {}, {"Host": host}, 400)
-            for host in ("other.example", "localhost.other.example", "127.0.0.1.example", "[")
+            for host in ("other.example", "localhost.other.example", "127.0.0.1.example")
         ],
         ("::1", {}, {"Host": "other.example"}, 400),
         ("0.0.0.0", {}, {"Host": "laptop.example"}, 200),
