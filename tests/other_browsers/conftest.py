@@ -4,7 +4,7 @@ from urllib.parse import parse_qs
 
 import pytest
 
-from tests.other_browsers.drivers import REDRAWN, Firefox, WebKit, virtual_screen
+from tests.other_browsers.drivers import Firefox, WebKit, virtual_screen
 from tests.serving.systems import regplane_on
 
 # Notes the page's errors, and keeps each download in the page, where no dialog can ask about it.
@@ -49,7 +49,8 @@ class Page:
 
     def click(self, text, selector="button, label, summary"):
         def clicked():
-            with contextlib.suppress(*REDRAWN):
+            # A control can be redrawn between finding it and using it.
+            with contextlib.suppress(self.browser.redrawn):
                 self.find(selector, text).click()
                 return True
             return False

@@ -10,13 +10,9 @@ import socket
 import subprocess
 
 import pytest
-from marionette_driver import errors as gecko_errors
-from marionette_driver.marionette import Marionette
 from selenium import webdriver
-from selenium.common import exceptions as selenium_errors
+from selenium.common.exceptions import StaleElementReferenceException
 
-# A control can be redrawn between finding it and using it.
-REDRAWN = (gecko_errors.StaleElementException, selenium_errors.StaleElementReferenceException)
 SIZE = {"width": 1280, "height": 800}
 
 
@@ -40,9 +36,12 @@ def virtual_screen():
 
 class Firefox:
     def __init__(self, folder):
+        # It is installed only on Linux.
+        marionette = pytest.importorskip("marionette_driver.marionette")
+        self.redrawn = marionette.errors.StaleElementException
         with socket.create_server(("127.0.0.1", 0)) as free:
             port = free.getsockname()[1]
-        self.driver = Marionette(
+        self.driver = marionette.Marionette(
             bin=_program("firefox-esr", "firefox"),
             port=port,
             workspace=str(folder),
@@ -67,6 +66,8 @@ class Firefox:
 
 
 class WebKit:
+    redrawn = StaleElementReferenceException
+
     def __init__(self, folder):
         home = {f"XDG_{kind}_HOME": str(folder) for kind in ("CACHE", "CONFIG", "DATA")}
         service = webdriver.WebKitGTKService(_program("WebKitWebDriver"), env=os.environ | home)
