@@ -1,77 +1,80 @@
-// The card on the projector. It polls only while an open room is shown in a visible tab.
+// The card on the projector, and the poster that its QR code opens.
 
-import { ask, Refusal, roomsUrl } from "./server.js";
+import { element } from "../js/dom.js";
+import { polling } from "./polling.js";
+import { ask, Refusal, roomsUrl, Unanswered } from "./server.js";
 
-const POLL_MS = 700;
+const OPEN_MS = 700;
+const CLOSED_MS = 3000;
 const RETRY_MS = 2000;
 
+/** Calls `onChange` when the shown room's data have changed. */
 export function mountCard(card, onChange) {
-  let data = "";
-  let room = null;
-  let known = null;
-  let timer;
-  let latest = 0;
+  // Outside the page's own element, whose type is all of one size when presenting.
+  const poster = document.body.appendChild(element("dialog", { id: "room-poster" }));
+  poster.setAttribute("aria-label", "How to join");
+  let room, table, version;
+  let stamp = "";
 
-  function watch(value) {
-    data = value ?? "";
-    const id = data.match(/^room-([0-9a-z]+)-(runs|time)$/)?.[1] ?? null;
-    if (id === room) return markTable();
-    room = id;
-    known = null;
-    card.replaceChildren();
+  const poll = polling(async (isCurrent) => {
+    if (!room) return;
+    const state = await ask(roomsUrl(`/${room}/state?known=${stamp}`)).catch((error) => error);
+    if (!isCurrent()) return;
+    if (state instanceof Error) return fail(state);
+    if (state.card) draw(state);
+    setTally(state.tally);
+    setVersion(state.version);
+    return state.open ? OPEN_MS : CLOSED_MS;
+  });
+
+  /** `data` is the link's value of that name. */
+  function watch(data) {
+    const former = room;
+    [, room, table] = data?.match(/^room-([0-9a-z]+)-(runs|time)$/) ?? [];
+    if (room === former) return markTable();
+    version = undefined;
+    draw({});
     poll();
   }
 
-  async function poll({ redraw = !known } = {}) {
-    clearTimeout(timer);
-    const turn = ++latest;
-    if (!room) return;
-    const state = await ask(roomsUrl(`/${room}/state${redraw ? "?card" : ""}`)).catch((e) => e);
-    if (turn !== latest) return;
-    if (state instanceof Error) return fail(state);
-    if (!redraw && state.open !== known.open) return poll({ redraw: true });
-    show(state);
-    if (state.open) schedule(POLL_MS);
-  }
-
-  function show(state) {
-    if (state.card) card.innerHTML = state.card;
+  function draw(state) {
+    stamp = state.stamp ?? "";
+    card.innerHTML = state.card ?? "";
+    poster.innerHTML = state.poster ?? "";
+    if (!state.poster) poster.close();
     markTable();
-    setTally(state.tally);
-    const changed = state.version !== known?.version;
-    known = state;
-    if (changed) onChange(room);
   }
 
   function fail(error) {
     if (error instanceof Refusal) {
-      // Deleted or moved from elsewhere: the explorer says so when it redraws.
-      if (known) onChange(room);
-      known = null;
-      return card.replaceChildren();
+      // Deleted or moved from elsewhere. The explorer says so when it redraws.
+      draw({});
+      return setVersion(undefined);
     }
-    setTally("Reconnecting…");
-    // The server may come back with another --host, and so with another card.
-    known = null;
-    schedule(RETRY_MS);
+    setTally(error instanceof Unanswered ? "Reconnecting…" : error.message);
+    return RETRY_MS;
   }
 
-  function schedule(delay) {
-    if (!document.hidden) timer = setTimeout(poll, delay);
+  function setVersion(next) {
+    if (next === version) return;
+    version = next;
+    onChange();
   }
 
   function setTally(text) {
-    for (const tally of card.querySelectorAll("[data-tally]")) {
+    for (const tally of document.querySelectorAll("[data-tally]")) {
       if (tally.textContent !== text) tally.textContent = text;
     }
   }
 
   function markTable() {
-    for (const button of card.querySelectorAll("[data-show]")) {
-      button.setAttribute("aria-pressed", button.dataset.show === `data=${data}`);
+    for (const button of card.querySelectorAll("[data-table]")) {
+      button.setAttribute("aria-pressed", button.dataset.table === table);
     }
   }
 
-  document.addEventListener("visibilitychange", () => document.hidden || poll());
-  return { watch, poll, room: () => room };
+  card.addEventListener("click", ({ target }) => {
+    if (target.closest("[data-enlarge]")) poster.showModal();
+  });
+  return { watch, poll, room: () => room, table: () => table };
 }

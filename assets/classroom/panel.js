@@ -1,87 +1,134 @@
-// The dialog's content. The server renders each page; this sends its forms and swaps pages in.
+// The dialog's content. The server renders each page; this sends its forms and keeps it current.
 
-import { ask, Refusal, roomsUrl } from "./server.js";
+import { element } from "../js/dom.js";
+import { morph } from "../js/morph.js";
+import { polling } from "./polling.js";
+import { ask, Refusal, roomsUrl, Unanswered } from "./server.js";
+
+const POLL_MS = 1000;
+
+const parsed = (html) => new DOMParser().parseFromString(html, "text/html").body.firstElementChild;
+const scrollToNewest = (runs) => runs?.scrollTo(0, runs.scrollHeight);
 
 export function mountPanel(panel, onAnswer) {
-  let latest = 0;
+  // The address of the page that should be shown, or null while the dialog is closed.
+  let wanted = null;
   let sending = false;
+  // Why the room that was shown is gone, to be said on the list of rooms.
+  let lost = "";
 
-  const shownRoom = () => panel.querySelector("[data-room]")?.dataset.room;
+  const page = () => panel.querySelector(".classroom");
+  const addressOf = (shown) => shown && new URL(shown.dataset.url, location).href;
 
-  async function load(url) {
-    const turn = ++latest;
-    const answer = await ask(url);
-    if (turn === latest) swap(answer.html);
+  const poll = polling(async (isCurrent) => {
+    if (!wanted || sending) return;
+    const isShown = addressOf(page()) === wanted;
+    const known = isShown ? page().dataset.stamp : "";
+    const answer = await ask(`${wanted}?known=${known}`).catch((error) => error);
+    if (!isCurrent()) return;
+    if (answer instanceof Refusal && wanted !== roomsUrl().href) {
+      lost = page() ? answer.message : "";
+      return void go(roomsUrl());
+    }
+    if (answer instanceof Error) complain("connection", answer.message, panel);
+    else show(answer.html, isShown);
+    return POLL_MS;
+  });
+
+  function go(url) {
+    wanted = url && new URL(url, location).href;
+    poll();
   }
 
   /** Shows the room if this browser owns it, and otherwise the list of rooms. */
-  async function enter(room) {
-    panel.replaceChildren();
-    await load(roomsUrl(room ? `/${room}` : ""))
-      .catch((error) => error instanceof Refusal ? load(roomsUrl()) : Promise.reject(error))
-      .catch((error) => complain(error, panel));
+  function enter(room) {
+    const url = roomsUrl(room ? `/${room}` : "");
+    // A count whose fate is unknown keeps its form, and with it the id that makes it count once.
+    const unsettled = addressOf(page()) === url.href && panel.querySelector("[data-unsettled]");
+    if (!unsettled) panel.replaceChildren();
+    go(url);
   }
 
-  /** Brings in new runs and leaves half-filled forms alone. */
-  async function update(room) {
-    if (room !== shownRoom()) return;
-    const turn = latest;
-    const answer = await ask(roomsUrl(`/${room}`)).catch(() => null);
-    // Rows must not move under a pointer that is about to leave one out.
-    if (!answer || turn !== latest || panel.querySelector("tbody:hover")) return;
-    const fresh = new DOMParser().parseFromString(answer.html, "text/html");
-    keepingFocus(() => {
-      for (const part of panel.querySelectorAll("[data-live]")) {
-        part.replaceWith(fresh.querySelector(`[data-live="${part.dataset.live}"]`));
-      }
-    });
+  function show(html, isShown) {
+    complain("connection");
+    if (html) isShown ? update(parsed(html)) : swap(html);
+    if (lost) complain("lost", lost, page().querySelector("[data-live]"));
+    lost = "";
+  }
+
+  /** Changes only the parts that report on the room, so half-filled forms stay as they are. */
+  function update(fresh) {
+    page().dataset.stamp = fresh.dataset.stamp;
+    const runs = panel.querySelector(".runs");
+    // The list follows new runs, unless it is scrolled back or a pointer is aiming at a row.
+    const follows = runs && !runs.matches(":hover") &&
+      runs.scrollTop + runs.clientHeight >= runs.scrollHeight - 2;
+    for (const part of panel.querySelectorAll("[data-live]")) {
+      const chosen = part.value;
+      morph(part, fresh.querySelector(`[data-live="${part.dataset.live}"]`).innerHTML);
+      if (chosen === undefined) continue;
+      part.value = chosen;
+      if (part.selectedIndex < 0) part.selectedIndex = 0;
+    }
+    if (follows) scrollToNewest(runs);
+  }
+
+  function swap(html) {
+    panel.innerHTML = html;
+    // Focus that has lost its element would otherwise start again from the page's top.
+    if (document.activeElement !== document.body) return;
+    panel.querySelector("button, input").focus({ preventScroll: true });
+  }
+
+  /** A form that was answered starts afresh. Any other keeps what has been typed into it. */
+  function renew(form, html) {
+    const fresh = parsed(html);
+    if (addressOf(fresh) !== addressOf(page())) {
+      wanted &&= addressOf(fresh);
+      return swap(html);
+    }
+    update(fresh);
+    if ("live" in form.dataset) return;
+    const successor = fresh.querySelector(`form[action="${form.getAttribute("action")}"]`);
+    form.replaceWith(successor);
+    successor.scrollIntoView({ block: "nearest" });
+    successor.querySelector("input:not([type=hidden]), button").focus({ preventScroll: true });
   }
 
   async function submit(event) {
     event.preventDefault();
     if (sending) return;
-    sending = true;
     const { target: form, submitter } = event;
     const url = submitter?.getAttribute("formaction") ?? form.getAttribute("action");
+    sending = true;
+    poll(); // An answer that is already on its way is older than this change, so it is dropped.
+    complain("form");
+    form.querySelector(".stored")?.replaceChildren();
     try {
       const answer = await ask(url, new FormData(form, submitter));
-      latest++;
-      if (answer.html) swap(answer.html);
+      if (answer.html && form.isConnected) renew(form, answer.html);
       onAnswer(answer);
     } catch (error) {
-      complain(error, form);
+      const advice = error instanceof Unanswered && form.dataset.ifUnanswered;
+      if (advice) form.dataset.unsettled = "";
+      complain("form", advice || error.message, form);
     } finally {
       sending = false;
+      poll();
     }
   }
 
-  function swap(html) {
-    const unfolded = [...panel.querySelectorAll("details[open]")].map((details) => details.id);
-    const scrolled = panel.querySelector(".runs")?.scrollTop ?? 0;
-    keepingFocus(() => {
-      panel.innerHTML = html;
-      for (const id of unfolded) document.getElementById(id)?.setAttribute("open", "");
-      panel.querySelector(".runs")?.scrollTo(0, scrolled);
-    });
-  }
-
-  function keepingFocus(change) {
-    const focused = document.activeElement;
-    const nearby = focused?.closest("form")?.querySelector("[id]")?.id;
-    const wasInside = panel.contains(focused);
-    change();
-    if (!wasInside || focused.isConnected) return;
-    const successor = document.getElementById(focused.id || nearby);
-    (successor ?? panel.querySelector("button, input"))?.focus({ preventScroll: true });
-  }
-
-  function complain(error, place) {
-    panel.querySelector(".room-problem")?.remove();
-    const problem = document.createElement("p");
-    problem.className = "room-problem";
+  /** Shows a sentence beside `place` until the same topic is given another, or none. */
+  function complain(topic, text, place) {
+    const former = panel.querySelector(`[data-topic=${topic}]`);
+    if (former && former.textContent === text) return;
+    former?.remove();
+    if (!text) return;
+    const problem = element("p", { className: "room-problem" }, text);
+    problem.dataset.topic = topic;
     problem.setAttribute("role", "alert");
-    problem.textContent = error.message;
-    place.append(problem);
+    if (place === panel) return panel.prepend(problem);
+    place.after(problem);
     problem.scrollIntoView({ block: "nearest" });
   }
 
@@ -94,8 +141,14 @@ export function mountPanel(panel, onAnswer) {
 
   panel.addEventListener("submit", submit);
   panel.addEventListener("click", ({ target }) => {
-    if (target.dataset.page) load(target.dataset.page).catch((error) => complain(error, panel));
+    if (target.dataset.page) go(target.dataset.page);
     if ("addQuestion" in target.dataset) addQuestion(target);
   });
-  return { enter, update };
+  panel.addEventListener("change", ({ target }) => {
+    if (!("kind" in target.dataset)) return;
+    target.closest(".question").querySelector(".choices").hidden = target.value !== "choice";
+  });
+  const unfolded = ({ target }) => scrollToNewest(target.querySelector(".runs"));
+  panel.addEventListener("toggle", unfolded, true);
+  return { enter, leave: () => go(null) };
 }

@@ -8,6 +8,11 @@ export const roomsUrl = (path = "") => new URL(`../../class/rooms${path}`, impor
 /** The server answered, and said no. */
 export class Refusal extends Error {}
 
+/** No word came from regplane, so a change may or may not have been made. */
+export class Unanswered extends Error {
+  message = "The server does not answer. Is regplane still running?";
+}
+
 /** Resolves to the answer's JSON, or to `{}` once a file that it holds is saved. */
 export async function ask(url, body) {
   const response = await fetch(url, {
@@ -16,7 +21,7 @@ export async function ask(url, body) {
     signal: AbortSignal.timeout(20_000),
     body,
   }).catch(() => {
-    throw new Error("The server does not answer. Is regplane still running?");
+    throw new Unanswered();
   });
   const filename = response.headers.get("Content-Disposition")?.match(/filename="(.+?)"/)?.[1];
   if (filename) {
@@ -26,5 +31,7 @@ export async function ask(url, body) {
   const answer = await response.json().catch(() => null);
   if (response.ok && answer) return answer;
   if (answer?.error && !answer.retry) throw new Refusal(answer.error);
-  throw new Error(answer?.error ?? `The server failed (status ${response.status}). Try again.`);
+  if (answer?.error) throw new Error(answer.error);
+  const message = `The server failed, with status ${response.status}.`;
+  throw Object.assign(new Unanswered(), response.status === 500 && { message });
 }

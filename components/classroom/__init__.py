@@ -3,9 +3,9 @@
 import flask
 
 from components.classroom import lecturer, phone, refusals
-from components.classroom.tables import room_source, room_table
+from components.classroom.tables import room_source
 
-__all__ = ["blueprint", "room_source", "room_table"]
+__all__ = ["blueprint", "room_source"]
 
 blueprint = flask.Blueprint("classroom", __name__, template_folder="templates")
 blueprint.register_blueprint(phone.routes)

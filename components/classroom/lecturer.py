@@ -13,10 +13,11 @@ import flask
 from flask import request
 from flask.typing import ResponseReturnValue
 
-from components.classroom import address, fragments, rooms, runs, submissions
+from components.caching import CACHES
+from components.classroom import address, counts, fragments, rooms, runs, submissions, switching
 from components.classroom.rooms import Room
 from components.classroom.settings import Settings, whole_number
-from components.classroom.tables import TABLES
+from components.classroom.tables import TABLES, data_key
 from components.classroom.throttle import Throttle
 from components.spreadsheet import attachment, csv_download
 from components.storage import database
@@ -26,7 +27,13 @@ from regression.tapping import Experiment, simulated_class
 
 routes = flask.Blueprint("lecturer", __name__, url_prefix="/class")
 
-NEW_ROOMS = Throttle(200, 3600, "Too many rooms were started from this network. Try in an hour.")
+# Ten rooms for each of 300 students. Rehearsals are counted apart, so they cannot stop a real room.
+NEW_ROOMS = Throttle(
+    3000, 200, "Too many rooms were started from this network. Try again in a minute."
+)
+REHEARSALS = Throttle(
+    1000, 200, "Too many simulated classes were started from this network. Try again in a minute."
+)
 DOWNLOADS = {**TABLES, "taps": Experiment.taps_table}
 
 
@@ -38,20 +45,23 @@ def guard_changes() -> None:
 
 @routes.get("/rooms")
 def home() -> ResponseReturnValue:
-    return {"html": fragments.home()}
+    return fragments.home(request.args.get("known", ""))
 
 
 @routes.post("/rooms")
 def start() -> ResponseReturnValue:
-    return _enter(_create(Settings.from_form(request.form)))
+    settings = Settings.from_form(request.form)
+    with _creating(NEW_ROOMS) as sql:
+        room = rooms.create(sql, ensure_owner(), settings)
+    return _enter(room)
 
 
 @routes.post("/rehearsal")
 def rehearse() -> ResponseReturnValue:
     made_up = simulated_class(seed=1, students=20)
     settings = Settings("Simulated class", made_up.duration, tuple(made_up.questions))
-    room = _create(settings, simulated=True)
-    with _changing(room.id) as (sql, room):
+    with _creating(REHEARSALS) as sql:
+        room = rooms.create(sql, ensure_owner(), settings, simulated=True)
         runs.add_simulated(sql, room, made_up)
     return _enter(room)
 
@@ -68,17 +78,24 @@ def use_key() -> ResponseReturnValue:
 
 @routes.get("/rooms/<id>")
 def manage(id: str) -> ResponseReturnValue:
-    return {"html": fragments.room_page(id)}
+    return fragments.room_page(id, request.args.get("known", ""))
 
 
 @routes.get("/rooms/<id>/state")
 def state(id: str) -> ResponseReturnValue:
-    """Polled while the room is projected. The card comes only when asked for."""
+    """Polled while the room is projected."""
     with database.current().reading() as sql:
         room = rooms.owned(sql, owner(), id)
         tally = runs.tally(sql, room)
-    card = fragments.card(room, tally) if "card" in request.args else None
-    return {"version": room.version, "open": room.is_open, "tally": tally, "card": card}
+    card = fragments.card(room, request.args.get("known", ""))
+    return {"version": room.version, "open": room.is_open, "tally": tally, **card}
+
+
+@routes.post("/rooms/<id>/switch/<any(runs, time):table>")
+def switch(id: str, table: str) -> ResponseReturnValue:
+    """The link that shows the lecturer's model on the room's other table."""
+    current, earlier = request.form.get("current", ""), request.form.get("earlier", "")
+    return {"show": switching.switched(id, table, current, earlier)}
 
 
 @routes.get("/rooms/<id>/<any(runs, time, taps):table>.csv")
@@ -106,12 +123,19 @@ def set_left_out(id: str, action: str) -> ResponseReturnValue:
     return manage(id)
 
 
+@routes.post("/rooms/<id>/restore-all")
+def bring_all_back(id: str) -> ResponseReturnValue:
+    with _changing(id) as (sql, room):
+        runs.bring_all_back(sql, room)
+    return manage(id)
+
+
 @routes.post("/rooms/<id>/counts")
 def type_in(id: str) -> ResponseReturnValue:
     form = request.form
     with _changing(id) as (sql, room):
-        number = runs.add_typed(sql, room, submissions.from_lecturer(form, room.settings))
-    return {"html": fragments.room_page(id, notice=f"Added as run {number}.")}
+        notice = counts.save(sql, room, submissions.from_lecturer(form, room.settings))
+    return fragments.room_page(id, notice=notice)
 
 
 @routes.post("/rooms/<id>/simulate")
@@ -134,9 +158,10 @@ def download_key(id: str) -> ResponseReturnValue:
 
 @routes.post("/rooms/<id>/delete")
 def delete(id: str) -> ResponseReturnValue:
-    with _changing(id) as (sql, room):
-        rooms.delete(sql, room)
-    return {"html": fragments.home(), "deleted": id}
+    database.current().delete(lambda sql: rooms.delete(sql, rooms.owned(sql, owner(), id)))
+    for table in TABLES:
+        CACHES.forget(data_key(id, table))
+    return fragments.home() | {"deleted": id}
 
 
 @contextmanager
@@ -145,18 +170,20 @@ def _changing(id: str) -> Iterator[tuple[Connection, Room]]:
         yield sql, rooms.owned(sql, owner(), id)
 
 
-def _create(settings: Settings, simulated: bool = False) -> Room:
-    NEW_ROOMS.check()
+@contextmanager
+def _creating(throttle: Throttle) -> Iterator[Connection]:
+    """Whoever sits at the server's own computer is never made to wait."""
+    if not address.is_from_this_machine():
+        throttle.check()
     with database.current().writing() as sql:
-        room = rooms.create(sql, ensure_owner(), settings, simulated)
-    NEW_ROOMS.count()
-    return room
+        yield sql
+    throttle.count()
 
 
 def _enter(room: Room) -> dict[str, object]:
     """The dialog stays open when it has to explain why phones cannot join."""
     return {
-        "html": fragments.room_page(room.id),
-        "show": f"data=room-{room.id}-runs",
+        **fragments.room_page(room.id),
+        "show": f"data={data_key(room.id, 'runs')}",
         "dismiss": room.simulated or address.for_phones().obstacle is None,
     }

@@ -9,6 +9,7 @@ from flask.typing import ResponseReturnValue
 from components.classroom import refusals, rooms, runs, submissions
 from components.classroom.refusals import NoSuchRoom
 from components.classroom.rooms import Room
+from components.classroom.settings import Settings
 from components.classroom.throttle import Throttle
 from components.storage import database
 from regression.errors import InputError
@@ -16,10 +17,11 @@ from regression.tapping import bin_middles, tap_rates
 
 routes = flask.Blueprint("phone", __name__, url_prefix="/join")
 
+# Ten wrong codes for each of 300 students. There are 64 million codes.
 WRONG_CODES = Throttle(
-    limit=150,
-    seconds=300,
-    message="Too many wrong codes came from this network. Scan the QR code, or wait five minutes.",
+    allowance=3000,
+    regained_per_hour=1800,
+    message="Too many wrong codes came from this network. Scan the QR code, or try again shortly.",
 )
 
 
@@ -32,23 +34,39 @@ def join(code: str = "") -> ResponseReturnValue:
     try:
         room = _find(code, request.args.get("room", ""))
     except InputError as error:
-        return render_template("classroom/code.html", code=code, error=error), refusals.status(
-            error
-        )
-    if not room.is_open:
-        return render_template("classroom/closed.html", room=room)
-    return render_template("classroom/tap.html", room=room, turns="turns" in request.args)
+        wrong = isinstance(error, NoSuchRoom)
+        page = render_template("classroom/code.html", code=code, error=error, wrong=wrong)
+        return page, refusals.status(error)
+    return render_template(
+        "classroom/tap.html" if room.is_open else "classroom/closed.html",
+        room=room,
+        turns="turns" in request.args,
+        typed_number=submissions.TYPED_NUMBER,
+    )
+
+
+@routes.get("/rooms/<id>")
+def state(id: str) -> ResponseReturnValue:
+    with database.current().reading() as sql:
+        room = rooms.with_id(sql, id)
+    if room is None:
+        return {"state": "deleted"}
+    return {"state": "open" if room.is_open else "closed"}
+
+
+@routes.post("/rooms/<id>/answers")
+def change_answers(id: str) -> ResponseReturnValue:
+    sent = submissions.correction(request.get_data(), _settings(id))
+    with database.current().writing() as sql:
+        runs.change_answers(sql, _existing(rooms.with_id(sql, id)), sent)
+    return {"id": sent.id}
 
 
 @routes.post("/rooms/<id>/runs")
 def submit(id: str) -> ResponseReturnValue:
-    body = request.get_data()
-    db = database.current()
-    # Bad runs are turned away before they can queue for the one write lock.
-    with db.reading() as sql:
-        settings = _existing(rooms.with_id(sql, id)).settings
-    sent = submissions.from_phone(body, settings)
-    with db.writing() as sql:
+    settings = _settings(id)
+    sent = submissions.from_phone(request.get_data(), settings)
+    with database.current().writing() as sql:
         number = runs.add_from_phone(sql, _existing(rooms.with_id(sql, id)), sent)
     assert sent.run.times is not None
     return {
@@ -59,7 +77,18 @@ def submit(id: str) -> ResponseReturnValue:
     }
 
 
+def _settings(id: str) -> Settings:
+    """Read first, so that what is bad is turned away before it queues for the one write lock."""
+    with database.current().reading() as sql:
+        return _existing(rooms.with_id(sql, id)).settings
+
+
 def _find(code: str, id: str) -> Room:
+    # What cannot be a code is no guess at one, so it is not counted.
+    if not rooms.could_be_code(code):
+        raise NoSuchRoom(
+            f"No room has the code {code}. A code is six consonants. Check it against the screen."
+        )
     with database.current().reading() as sql:
         room = rooms.with_code(sql, code)
     # The QR code also holds the room's id, so one guesser cannot lock out a class's shared address.

@@ -16,6 +16,9 @@ CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"
 CODE_LENGTH = 6
 MAX_ROOMS_EACH = 100
 MAX_ROOMS = 10_000
+# A simulated class takes one click to make, so together they may use only this much of the server.
+REHEARSALS_SHARE = 0.25
+NO_MORE_REHEARSALS = "This server has no space left for simulated classes."
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,7 @@ class Room:
 
 
 def create(sql: Connection, owner: str, settings: Settings, simulated: bool = False) -> Room:
-    _require_space(sql, owner)
+    _require_space(sql, owner, simulated)
     id = secrets.token_hex(6)
     sql.execute(
         "INSERT INTO rooms (id, owner, code, settings, simulated, is_open, created)"
@@ -50,6 +53,10 @@ def with_id(sql: Connection, id: str) -> Room | None:
     return _room(row) if row else None
 
 
+def could_be_code(text: str) -> bool:
+    return len(text) == CODE_LENGTH and set(text) <= set(CODE_LETTERS)
+
+
 def with_code(sql: Connection, code: str) -> Room | None:
     row = sql.execute("SELECT * FROM rooms WHERE code = ?", (code,)).fetchone()
     return _room(row) if row else None
@@ -59,8 +66,8 @@ def owned(sql: Connection, owner: str | None, id: str) -> Room:
     row = sql.execute("SELECT * FROM rooms WHERE id = ? AND owner = ?", (id, owner)).fetchone()
     if row is None:
         raise NoSuchRoom(
-            "This class room was deleted, or belongs to another browser. "
-            "Only its lecturer can see the runs; a key file moves it here, under Class."
+            "This class room was deleted, or belongs to another browser, "
+            "from which its key file can move it here."
         )
     return _room(row)
 
@@ -121,9 +128,12 @@ def _unused_code(sql: Connection) -> str:
             return code
 
 
-def _require_space(sql: Connection, owner: str) -> None:
-    total, own = sql.execute("SELECT count(*), total(owner = ?) FROM rooms", (owner,)).fetchone()
+def _require_space(sql: Connection, owner: str, simulated: bool) -> None:
+    query = "SELECT count(*), total(owner = ?), total(simulated) FROM rooms"
+    total, own, rehearsals = sql.execute(query, (owner,)).fetchone()
     if own >= MAX_ROOMS_EACH:
         raise InputError(f"A browser can keep {MAX_ROOMS_EACH} rooms. Delete one first.")
     if total >= MAX_ROOMS:
         raise InputError(f"This server already keeps its limit of {MAX_ROOMS:,} rooms.")
+    if simulated and rehearsals >= MAX_ROOMS * REHEARSALS_SHARE:
+        raise InputError(NO_MORE_REHEARSALS)

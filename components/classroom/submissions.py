@@ -17,6 +17,9 @@ from regression.tapping import FINGERS, HANDS, Answers, Question, Run
 MAX_TAPS_PER_SECOND = 20
 MAX_STUDENTS = 2000
 RANDOM_ID = re.compile(r"[A-Za-z0-9_-]{16,64}")
+# How a number may be typed, for Python and for the phone's form. A comma is a decimal comma, except
+# where it could separate thousands, as in 1,500.
+TYPED_NUMBER = r" *-?(\d+\.?\d*|[.,]\d+|0,\d+|\d+,(\d{1,2}|\d{4,})) *"
 
 
 @dataclass(frozen=True)
@@ -25,21 +28,40 @@ class Submission:
     id: str
     run: Run
     # The phone's anonymous id. A typed-in run has none, and may name its student by number.
-    student_secret: str | None = None
+    student_secret: str = ""
+    # When the student last set their answers, by the phone's clock.
+    answered: int = 0
+
+
+@dataclass(frozen=True)
+class Correction:
+    """New answers for the runs that a student has already sent."""
+
+    id: str
+    student_secret: str
+    answers: Answers
+    answered: int
 
 
 def from_phone(body: bytes, settings: Settings) -> Submission:
     sent = _json_object(body)
     times = _times(sent.get("times"), settings.duration)
-    answers = sent.get("answers", {})
-    if not isinstance(answers, dict):
-        raise InputError("The answers must be given by the names of their questions.")
-    run = Run(*_hand_and_finger(sent), _answers(answers, settings), len(times), times)
-    return Submission(_random_id(sent, "id"), run, _random_id(sent, "student"))
+    run = Run(*_hand_and_finger(sent), _sent_answers(sent, settings), len(times), times)
+    return Submission(_random_id(sent, "id"), run, _random_id(sent, "student"), _answered(sent))
+
+
+def correction(body: bytes, settings: Settings) -> Correction:
+    sent = _json_object(body)
+    id, student = _random_id(sent, "id"), _random_id(sent, "student")
+    return Correction(id, student, _sent_answers(sent, settings), _answered(sent))
+
+
+def most_taps(settings: Settings) -> int:
+    return MAX_TAPS_PER_SECOND * settings.duration
 
 
 def from_lecturer(form: Form, settings: Settings) -> Submission:
-    most = MAX_TAPS_PER_SECOND * settings.duration
+    most = most_taps(settings)
     taps = whole_number(form.get("taps", ""), f"The taps in {settings.duration} s", 1, most)
     known = form.get("student", "")
     student = whole_number(known, "The student", 1, MAX_STUDENTS) if known else 0
@@ -63,6 +85,20 @@ def _random_id(sent: Mapping[str, Any], key: str) -> str:
     if not (isinstance(value, str) and RANDOM_ID.fullmatch(value)):
         raise InputError(f"A run's “{key}” must be 16 to 64 random letters and digits.")
     return value
+
+
+def _sent_answers(sent: Mapping[str, Any], settings: Settings) -> Answers:
+    given = sent.get("answers", {})
+    if not isinstance(given, dict):
+        raise InputError("The answers must be given by the names of their questions.")
+    return _answers(given, settings)
+
+
+def _answered(sent: Mapping[str, Any]) -> int:
+    answered = sent.get("answered", 0)
+    if type(answered) is not int or not 0 <= answered < 2**53:
+        raise InputError("The time of the answers must be in whole milliseconds.")
+    return answered
 
 
 def _hand_and_finger(sent: Mapping[str, Any]) -> tuple[str, str]:
@@ -101,6 +137,10 @@ def _answer(question: Question, given: object) -> float | str:
         if given in question.choices:
             return str(given)
         raise InputError(f"“{question.prompt}” takes one of: {', '.join(question.choices)}.")
+    if isinstance(given, str) and "," in given:
+        if not re.fullmatch(TYPED_NUMBER, given):
+            raise InputError(f"“{question.prompt}” takes one number, written like 1500 or 1.5.")
+        given = given.replace(",", ".")
     try:
         number = float(given) if isinstance(given, str | int | float) else np.nan
     except ValueError:

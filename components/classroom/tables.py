@@ -1,8 +1,8 @@
 """A room's two tables, as the explorer asks for them through a link's `data` value."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Mapping
+from typing import Any
 
 from components.classroom import rooms, runs
 from components.sources.simulated import RUNS_MODEL, TIME_MODEL
@@ -14,22 +14,12 @@ from regression.tapping import Experiment
 
 DATA = re.compile(r"room-([0-9a-z]+)-(runs|time)")
 TABLES = {"runs": Experiment.runs_table, "time": Experiment.time_table}
-OPENINGS = {"runs": RUNS_MODEL, "time": TIME_MODEL}
+OPENINGS: dict[str, Mapping[str, Any]] = {"runs": RUNS_MODEL, "time": TIME_MODEL}
 SUBTITLES = {"runs": "taps per run", "time": "tap rate over time"}
 
 
-@dataclass(frozen=True)
-class RoomTable:
-    title: str
-    version: int
-    load: Callable[[], Table]
-
-
-def room_table(data: str) -> RoomTable | None:
-    source = room_source(data)
-    if source is None:
-        return None
-    return RoomTable(source.title, source.version, lambda: source.load(None))  # type: ignore[arg-type]
+def data_key(room: str, table: str) -> str:
+    return f"room-{room}-{table}"
 
 
 def room_source(data: str) -> Source | None:
@@ -44,7 +34,7 @@ def room_source(data: str) -> Source | None:
     def load(_: object) -> Table:
         with db.reading() as sql:
             experiment = runs.experiment(sql, room)
-        return TABLES[table](experiment.kept())
+        return TABLES[table](experiment)
 
     return Source(
         data,

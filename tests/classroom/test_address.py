@@ -2,6 +2,7 @@ import socket
 from types import SimpleNamespace
 
 import pytest
+from werkzeug.middleware.proxy_fix import ProxyFix
 
 from components.classroom import address, fragments
 
@@ -39,15 +40,16 @@ def interfaces(monkeypatch):
 def test_the_qr_code_holds_an_address_for_phones(room, monkeypatch, config, request_, root):
     monkeypatch.setattr(fragments, "_qr_code", lambda link: f"[{link}]")
     room.app.config.update(config)
-    card = room.get("/state?card", base_url="http://localhost:8050", **request_).json["card"]
+    room.app.wsgi_app = ProxyFix(room.app.wsgi_app, x_host=1, x_prefix=1)
+    card = room.get("/state", base_url="http://localhost:8050", **request_).json["card"]
     assert f"[{root}/join/{room.code}?room={room.id}]" in card
 
 
 @pytest.mark.parametrize("host", ["127.0.0.1", "localhost", "::1", None])
 def test_on_loopback_the_flag_is_explained_and_no_qr_code_is_shown(room, host):
     room.app.config["LISTEN_HOST"] = host
-    assert "regplane --host 0.0.0.0" in room.get().json["html"]
-    assert "<svg" not in room.get("/state?card").json["card"]
+    assert "--host 0.0.0.0" in room.get().json["html"]
+    assert "<svg" not in room.get("/state").json["card"]
 
 
 def test_a_proxy_that_hides_its_address_is_explained(room):

@@ -14,7 +14,8 @@ from http.client import HTTPConnection, HTTPException
 
 import pytest
 
-from tests.classroom.bare_app import ASSETS, a_run
+from components.browser_files import ASSETS
+from tests.classroom.people import a_run
 
 PHONES = 300
 RUNS_EACH = 2
@@ -32,9 +33,9 @@ class Gunicorn:
         # The port is bound before gunicorn loads, so that phones queue instead of polling.
         with socket.create_server(("127.0.0.1", self.port), backlog=2 * PHONES) as listener:
             options = f"-w 3 --threads 4 --preload --no-control-socket -b fd://{listener.fileno()}"
-            app = f"tests.classroom.bare_app:create_app({str(self.directory)!r})"
             self.process = subprocess.Popen(
-                [sys.executable, "-m", "gunicorn", *options.split(), app],
+                [sys.executable, "-m", "gunicorn", *options.split(), "app:server"],
+                env=os.environ | {"REGPLANE_DATA_DIR": str(self.directory)},
                 cwd=ASSETS.parent,
                 pass_fds=[listener.fileno()],
                 start_new_session=True,

@@ -1,43 +1,32 @@
 import pytest
 
-from components.classroom import phone, runs
+from components.browser_files import ASSETS
+from components.classroom import runs
 from components.storage import database
-from tests.classroom.bare_app import ASSETS, a_run
-
-ANN = "ann-0123456789abcdef"
+from tests.classroom.people import ANN, a_run
 
 
-def test_a_code_is_read_in_any_case_and_spacing(room, bare_app):
+def test_a_code_is_read_in_any_case_and_spacing(room, site):
     typed = f" {room.code[:3]}-{room.code[3:]} ".lower()
-    page = bare_app.test_client().get("/join", query_string={"code": typed})
+    page = site.test_client().get("/join", query_string={"code": typed})
     assert "Hours of sleep last night" in page.text
     assert "Set-Cookie" not in page.headers
 
 
 def test_the_page_and_all_it_loads_are_under_50_kb(room):
     page = room.client.get(f"/join/{room.code}").data
-    assets = sum(path.stat().st_size for path in (ASSETS / "classroom/phone").iterdir())
-    assert len(page) + assets < 50_000
-
-
-def test_guessing_is_limited_but_the_qr_code_still_lets_the_class_in(room, bare_app):
-    client = bare_app.test_client()
-    assert {client.get("/join/AAAAAA").status_code for _ in range(phone.WRONG_CODES.limit)} == {404}
-    assert client.get(f"/join/{room.code}").status_code == 429
-    assert client.get(f"/join/{room.code}?room={room.id}").status_code == 200
-    elsewhere = {"REMOTE_ADDR": "127.0.0.2"}
-    assert client.get(f"/join/{room.code}", environ_base=elsewhere).status_code == 200
-    assert room.receive().status_code == 200
+    assets = [*(ASSETS / "classroom/phone").iterdir(), ASSETS / "classroom/polling.js"]
+    assert len(page) + sum(path.stat().st_size for path in assets) < 50_000
 
 
 def test_a_students_runs_share_a_number(room):
     room.receive(student=ANN, answers={"sleep": "7.5", "gaming": "no"})
     room.receive()
-    assert room.receive(student=ANN).json["rates"] == [2, 1, 0]
+    assert room.receive(student=ANN, answers={"sleep": 7.5}).json["rates"] == [2, 1, 0]
     assert [(row["student"], row["sleep"]) for row in room.rows()] == [
         ("1", "7.5"),
         ("2", ""),
-        ("1", ""),
+        ("1", "7.5"),
     ]
 
 
@@ -105,8 +94,8 @@ def test_floods_meet_a_stated_limit(room, monkeypatch, limit, reason, retry):
     assert answer["retry"] is retry
 
 
-def test_a_busy_database_asks_for_a_retry(room, bare_app, monkeypatch):
+def test_a_busy_database_asks_for_a_retry(room, site, monkeypatch):
     monkeypatch.setattr(database, "LOCK_WAIT_SECONDS", 0)
-    with bare_app.extensions["database"].writing():
+    with site.extensions["database"].writing():
         response = room.receive()
     assert (response.status_code, response.json["retry"]) == (503, True)

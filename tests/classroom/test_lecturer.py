@@ -1,44 +1,27 @@
-import io
-
 import pytest
 
 from components.classroom import rooms
-from tests.classroom.bare_app import OWN_PAGE
+from tests.classroom.people import COUNT, OWN_PAGE, screen, use_key
 
-COUNT = {"id": "typed-0123456789abcdef", "hand": "dominant", "finger": "index", "taps": 17}
-CHANGES = ["close", "reopen", "leave-out", "restore", "counts", "simulate", "key", "delete"]
-
-
-def table(client, room, which="runs"):
-    return client.get(f"/table/room-{room.id}-{which}").json
+CHANGES = [
+    *("close", "reopen", "leave-out", "restore", "restore-all"),
+    *("counts", "simulate", "key", "delete"),
+]
 
 
-def use_key(client, key):
-    return client.post("/class/key", data={"key": (io.BytesIO(key), "key")}, headers=OWN_PAGE)
-
-
-def test_the_explorer_sees_each_change_as_a_new_version(room):
-    seen = [table(room.client, room)]
-    room.receive()
-    seen.append(table(room.client, room))
-    for change in ("/leave-out", "/restore"):
-        room.post(change, run=1)
-        seen.append(table(room.client, room))
-    assert [state["rows"] for state in seen] == [0, 1, 0, 1]
-    assert len({state["version"] for state in seen}) == 4
-    assert table(room.client, room, "time")["rows"] == 3
-    assert room.client.get("/table/textbook").json == {}
+def refuses(client, room):
+    return "another browser" in " ".join(screen(client, room.link()).values())
 
 
 @pytest.mark.parametrize("has_own_room", [False, True])
-def test_nobody_else_reads_or_changes_a_room(room, bare_app, start_room, has_own_room):
+def test_nobody_else_reads_or_changes_a_room(room, site, start_room, has_own_room):
     room.receive()
-    other = start_room().client if has_own_room else bare_app.test_client()
+    other = start_room().client if has_own_room else site.test_client()
     url = f"/class/rooms/{room.id}"
     reads = [other.get(url + p) for p in ("", "/state", "/runs.csv", "/time.csv", "/taps.csv")]
     changes = [other.post(f"{url}/{p}", data=COUNT | {"run": 1}, headers=OWN_PAGE) for p in CHANGES]
     assert all("another browser" in response.json["error"] for response in reads + changes)
-    assert "another browser" in table(other, room)["error"]
+    assert refuses(other, room)
     assert room.id not in other.get("/class/rooms").text
     assert len(room.rows()) == 1
 
@@ -62,8 +45,8 @@ def test_another_site_cannot_act_for_the_lecturer(room):
         ({"prompt-0": "Pet", "kind-0": "essay"}, "must be a number"),
     ],
 )
-def test_bad_settings_are_named(bare_app, form, reason):
-    answer = bare_app.test_client().post("/class/rooms", data=form, headers=OWN_PAGE).json
+def test_bad_settings_are_named(site, form, reason):
+    answer = site.test_client().post("/class/rooms", data=form, headers=OWN_PAGE).json
     assert reason in answer["error"]
 
 
@@ -84,43 +67,25 @@ def test_the_lecturers_text_stays_text(start_room):
     assert room.rows()[0][f"'{text}"] == f"'{text}"
 
 
-def test_typed_counts_are_stored_once_and_keep_a_students_answers(room):
-    for _ in range(2):
-        room.post("/counts", **COUNT, **{"answer-0": "6"})
-    room.post("/counts", **COUNT | {"id": "x" * 16, "student": 1, "taps": 12})
-    assert [(row["taps"], row["student"], row["sleep"]) for row in room.rows()] == [
-        ("17", "1", "6"),
-        ("12", "1", "6"),
-    ]
-    assert room.rows("time") == []
-
-
-@pytest.mark.parametrize(
-    ("form", "reason"), [({"taps": 61}, "1 to 60"), ({"student": 4}, "no student 4")]
-)
-def test_impossible_counts_are_named(room, form, reason):
-    assert reason in room.post("/counts", **COUNT | form).json["error"]
-
-
 def test_raw_taps_come_back_as_sent(room):
     room.receive(times=[0, 1001, 2999])
     assert [row["time"] for row in room.rows("taps")] == ["0", "1.001", "2.999"]
 
 
-def test_only_the_newest_key_moves_a_room(room, bare_app):
+def test_only_the_newest_key_moves_a_room(room, site):
     old, new = room.post("/key").data, room.post("/key").data
-    other = bare_app.test_client()
+    other = site.test_client()
     for wrong in (old, b"", b"\xff\xfe", room.code.encode(), room.id.encode()):
         assert "opens no room" in use_key(other, wrong).json["error"]
     assert new.split()[-1] not in use_key(other, new).data
-    assert new.split()[-1] not in bare_app.extensions["database"].path.read_bytes()
-    assert table(other, room)["rows"] == 0
-    assert "error" in table(room.client, room)
+    assert new.split()[-1] not in site.extensions["database"].path.read_bytes()
+    assert not refuses(other, room)
+    assert refuses(room.client, room)
 
 
-def test_deleting_leaves_nothing_in_the_file(room, bare_app):
+def test_deleting_leaves_nothing_in_the_file(room, site):
     room.receive(answers={"sleep": 7.654321})
-    file = bare_app.extensions["database"].path
+    file = site.extensions["database"].path
     assert b"7.654321" in file.read_bytes()
     room.post("/delete")
     assert b"7.654321" not in file.read_bytes()
@@ -132,6 +97,6 @@ def test_simulated_students_join_only_a_room_labelled_simulated(room):
     assert "only a simulated class" in room.post("/simulate").json["error"]
     room.id = room.client.post("/class/rehearsal", headers=OWN_PAGE).json["show"].split("-")[1]
     room.post("/simulate")
-    state = room.get("/state?card").json
+    state = room.get("/state").json
     assert state["tally"] == "100 runs, 25 students"
-    assert "Simulated class" in state["card"]
+    assert "Rehearsal" in state["card"]

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -28,6 +30,15 @@ def test_a_row_per_time_bin_of_timed_runs():
     assert table["sleep"].values.tolist() == [7.5] * 3
     assert table.cluster == "student"
     assert "typed-in" in table.notes[-1]
+
+
+def test_left_out_runs_keep_their_rows_and_are_marked():
+    table = CLASS.time_table()
+    assert table.row_names[2:4] == ["run 1 at 2.5 s", "run 3 at 0.5 s"]
+    assert table.row_names.left_out.tolist() == [False] * 3 + [True] * 3
+    assert table.notes[0] == "Run 3 is left out."
+    many = [replace(LEFT_OUT, number=i + 1) for i in range(7)]
+    assert Experiment(3, (), many).runs_table().notes == ("7 runs are left out.",)
 
 
 def test_raw_taps_include_runs_left_out():

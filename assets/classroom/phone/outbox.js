@@ -1,10 +1,12 @@
-// A run is saved before it is sent, and sent until the server acknowledges it or refuses for good.
-// Each has its own key, so that two tabs never overwrite each other's, and its own id, so that
-// the server stores it once however often it arrives.
+// What the phone has for the server: runs, and corrections to a student's answers.
+//
+// An entry is saved before it is sent, and sent until the server acknowledges it or refuses for
+// good. Each has its own key, so that two tabs never overwrite each other's, and its own id, so
+// that the server stores it once however often it arrives.
 
+import { fetchJson } from "./server.js";
 import * as store from "./store.js";
 
-const TIMEOUT_MS = 20_000;
 const FIRST_RETRY_MS = 1000;
 const LAST_RETRY_MS = 15_000;
 
@@ -13,42 +15,61 @@ let sending = false;
 let delay = FIRST_RETRY_MS;
 let timer;
 
-const all = () => store.readAll("run.").sort((a, b) => a.finished - b.finished);
-const save = (entry) => store.write(`run.${entry.run.id}`, entry);
+const bodyOf = (entry) => entry.run ?? entry.correction;
+const keyOf = (entry) => `${entry.run ? "run" : "correction"}.${bodyOf(entry).id}`;
+const all = (kind) => store.readAll(`${kind}.`).sort((a, b) => a.finished - b.finished);
+const isWaiting = (entry) => entry?.status === "waiting";
+const by = (student) => (entry) => bodyOf(entry).student === student;
+const waiting = () => [...waitingRuns(), ...all("correction").filter(isWaiting)];
 
-export const waiting = () => all().filter((entry) => entry.status === "waiting");
-export const runsOf = (student) => all().filter((entry) => entry.run.student === student);
+export const waitingRuns = () => all("run").filter(isWaiting);
+export const runsOf = (student) => all("run").filter(by(student));
+export const lastCorrectionOf = (student) => all("correction").filter(by(student)).pop();
+export const isSaved = (entry) => store.isDurable(keyOf(entry));
 
 export function start(onChange) {
   notify = onChange;
-  addEventListener("online", flush);
-  addEventListener("storage", onChange);
+  addEventListener("online", hurry);
+  addEventListener("storage", () => sending || timer ? notify() : flush());
   document.addEventListener("visibilitychange", () => document.hidden || flush());
   flush();
 }
 
-export function add(url, run) {
-  save({ url, run, taps: run.times.length, finished: Date.now(), status: "waiting" });
+export function addRun(url, run) {
+  add({ url, run, taps: run.times.length, finished: Date.now() });
+}
+
+export function addCorrection(url, correction) {
+  add({ url, correction, finished: correction.answered });
+}
+
+/** Drops what a student has finished sending. What is still waiting is sent all the same. */
+export function forget(student) {
+  for (const entry of [...all("run"), ...all("correction")].filter(by(student))) {
+    if (!isWaiting(entry)) store.remove(keyOf(entry));
+  }
+}
+
+/** Tries now, because whatever was in the way may have gone. */
+export function hurry() {
   delay = FIRST_RETRY_MS;
   flush();
 }
 
-/** Drops a student's finished runs. Those still waiting are sent all the same. */
-export function forget(student) {
-  for (const { run, status } of runsOf(student)) {
-    if (status !== "waiting") store.remove(`run.${run.id}`);
-  }
+function add(entry) {
+  store.write(keyOf(entry), { ...entry, status: "waiting" });
+  hurry();
 }
 
 async function flush() {
   notify();
   if (sending) return;
   sending = true;
-  clearTimeout(timer);
+  timer = clearTimeout(timer);
   for (const entry of waiting()) {
     const outcome = await send(entry);
     // Another tab may have settled it meanwhile.
-    if (store.read(`run.${entry.run.id}`)?.status === "waiting") save({ ...entry, ...outcome });
+    if (isWaiting(store.read(keyOf(entry)))) store.write(keyOf(entry), { ...entry, ...outcome });
     notify();
   }
   sending = false;
@@ -58,22 +79,15 @@ async function flush() {
   delay = Math.min(2 * delay, LAST_RETRY_MS);
 }
 
-async function send({ url, run }) {
-  const answer = await post(url, run).catch(() => null);
-  // Only regplane's own answer settles a run: a Wi-Fi login page also says 200.
-  if (answer?.id === run.id) return { status: "sent", run: { ...run, times: [] }, answer };
+async function send(entry) {
+  const { url, run, finished } = entry, body = bodyOf(entry);
+  // A correction reaches only the runs that the server has, so it waits for the student's others.
+  const ahead = run ? null : runsOf(body.student).find(isWaiting);
+  if (ahead) return { reason: ahead.reason };
+  // Answers that carry no date are as new as their run.
+  const answer = await fetchJson(url, { answered: finished, ...body }).catch(() => null);
+  // Only regplane's own answer settles an entry: a Wi-Fi login page also says 200.
+  if (answer?.id === body.id) return { status: "sent", run: run && { ...run, times: [] }, answer };
   if (answer?.error && answer.retry === false) return { status: "refused", reason: answer.error };
-  return { reason: answer?.error ?? "The server cannot be reached." };
-}
-
-async function post(url, run) {
-  const controller = new AbortController();
-  setTimeout(() => controller.abort(), TIMEOUT_MS);
-  const response = await fetch(url, {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(run),
-    signal: controller.signal,
-  });
-  return response.json();
+  return { reason: answer?.error ?? "The server has not answered." };
 }

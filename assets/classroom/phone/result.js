@@ -1,38 +1,58 @@
 // A student's own runs, and whether each has reached the class.
 
 import { drawRates } from "./chart.js";
-import { isDurable } from "./store.js";
+import { isSaved } from "./outbox.js";
+import { element, setText } from "./page.js";
 
 const STATUS = { waiting: "Waiting", sent: "Sent", refused: "Not counted" };
 
-const element = (id) => document.getElementById(id);
+const LEGENDS = [
+  "",
+  "The grey, dashed line is an earlier run of yours.",
+  "The grey, dashed lines are earlier runs of yours.",
+];
 
 export function drawResult(entries, duration) {
   const last = entries[entries.length - 1];
   if (!last) return;
   element("total").textContent = `${last.taps} ${last.taps === 1 ? "tap" : "taps"}`;
-  drawDelivery(last);
+  drawStatus("delivery", last, describeRun(last));
   const curves = entries.map((entry) => entry.answer).filter(Boolean);
   element("rates").hidden = !last.answer;
-  element("legend").hidden = curves.length < 2;
+  setText("legend", LEGENDS[Math.min(curves.length - 1, 2)] ?? "");
   if (last.answer) drawRates(element("rates").querySelector("svg"), curves, last.answer, duration);
   element("history").tBodies[0].replaceChildren(...entries.map(row).reverse());
 }
 
-function drawDelivery(entry) {
-  const delivery = element("delivery");
-  const text = describe(entry);
-  delivery.dataset.status = entry.status;
-  if (delivery.textContent !== text) delivery.textContent = text;
+/** Once it has arrived, a correction is news only until the student's next run. */
+export function drawCorrection(entry, runs) {
+  const isOld = entry?.status === "sent" && runs.some((run) => run.finished > entry.finished);
+  drawStatus("correction", entry, entry && !isOld ? describeCorrection(entry) : "");
 }
 
-function describe({ status, reason, answer }) {
-  if (status === "sent") return `✓ Sent to the class as run ${answer.number}.`;
-  if (status === "refused") return `Not counted. ${reason}`;
-  if (!reason) return "Sending…";
-  return isDurable()
-    ? `${reason} Your run is safe on this device, and this page keeps trying to send it.`
-    : `${reason} Keep this page open: it keeps trying, and this browser cannot save your run.`;
+function drawStatus(id, entry, text) {
+  element(id).dataset.status = entry?.status ?? "";
+  setText(id, text);
+}
+
+function describeRun(entry) {
+  if (entry.status === "sent") return `✓ Sent to the class as run ${entry.answer.number}.`;
+  if (entry.status === "refused") return `Not counted. ${entry.reason}`;
+  return describeWait(entry, "run");
+}
+
+function describeCorrection(entry) {
+  if (entry.status === "sent") return "✓ The class has your new answers.";
+  if (entry.status === "refused") return `Your answers were not changed. ${entry.reason}`;
+  return describeWait(entry, "change of answers");
+}
+
+function describeWait(entry, what) {
+  if (!entry.reason) return `Sending your ${what}…`;
+  const advice = isSaved(entry)
+    ? `Your ${what} is saved on this device, and this page keeps trying to send it.`
+    : `Keep this page open: it keeps trying, and this browser cannot save your ${what}.`;
+  return `${entry.reason} ${advice}`;
 }
 
 function row({ run, taps, status }) {

@@ -1,12 +1,11 @@
 // One run: the countdown, the tapping, and a pause in which late taps land on no button.
 
+import { element, setText } from "./page.js";
 import { listenForTaps } from "./taps.js";
 
 const COUNTDOWN_MS = 3000;
 const PAUSE_MS = 1500;
 const TICK_MS = 25;
-
-const element = (id) => document.getElementById(id);
 
 /** Calls `onTimes` as soon as time is up and `onEnd` after the pause, or only `onCancel`. */
 export function startRun({ seconds, onTimes, onEnd, onCancel }) {
@@ -55,8 +54,4 @@ export function startRun({ seconds, onTimes, onEnd, onCancel }) {
   addEventListener("keydown", ({ key }) => key === "Escape" && cancel(""), { signal });
   document.addEventListener("visibilitychange", () => document.hidden && left(), { signal });
   tick();
-}
-
-function setText(id, value) {
-  if (element(id).textContent !== String(value)) element(id).textContent = value;
 }

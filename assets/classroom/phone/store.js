@@ -22,7 +22,8 @@ export function write(key, value) {
 }
 
 export function remove(key) {
-  if (!unsaved.delete(key)) localStorage.removeItem(PREFIX + key);
+  unsaved.delete(key);
+  if (savedKeys().includes(key)) localStorage.removeItem(PREFIX + key);
 }
 
 export function readAll(start) {
@@ -30,7 +31,7 @@ export function readAll(start) {
   return [...keys].filter((key) => key.startsWith(start)).map(read).filter(Boolean);
 }
 
-export const isDurable = () => unsaved.size === 0;
+export const isDurable = (key) => savedKeys().includes(key);
 
 /** crypto.randomUUID is missing on plain http, which is how a lecturer's laptop is reached. */
 export function randomId() {
