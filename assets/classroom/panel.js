@@ -101,6 +101,7 @@ export function mountPanel(panel, onAnswer) {
     const { target: form, submitter } = event;
     const url = submitter?.getAttribute("formaction") ?? form.getAttribute("action");
     sending = true;
+    submitter?.setAttribute("aria-busy", true);
     poll(); // An answer that is already on its way is older than this change, so it is dropped.
     complain("form");
     form.querySelector(".stored")?.replaceChildren();
@@ -114,6 +115,7 @@ export function mountPanel(panel, onAnswer) {
       complain("form", advice || error.message, form);
     } finally {
       sending = false;
+      submitter?.removeAttribute("aria-busy");
       poll();
     }
   }
@@ -143,12 +145,13 @@ export function mountPanel(panel, onAnswer) {
   panel.addEventListener("click", ({ target }) => {
     if (target.dataset.page) go(target.dataset.page);
     if ("addQuestion" in target.dataset) addQuestion(target);
+    // The list unfolds only after this click has been handled.
+    const runs = target.closest("summary")?.parentNode.querySelector(".runs");
+    if (runs) requestAnimationFrame(() => scrollToNewest(runs));
   });
   panel.addEventListener("change", ({ target }) => {
     if (!("kind" in target.dataset)) return;
     target.closest(".question").querySelector(".choices").hidden = target.value !== "choice";
   });
-  const unfolded = ({ target }) => scrollToNewest(target.querySelector(".runs"));
-  panel.addEventListener("toggle", unfolded, true);
   return { enter, leave: () => go(null) };
 }

@@ -24,10 +24,11 @@ export function drawResult(entries, duration) {
   element("history").tBodies[0].replaceChildren(...entries.map(row).reverse());
 }
 
-/** Once it has arrived, a correction is news only until the student's next run. */
+/** A correction needs a run to apply to. Once it has arrived, it is news until the next run. */
 export function drawCorrection(entry, runs) {
   const isOld = entry?.status === "sent" && runs.some((run) => run.finished > entry.finished);
-  drawStatus("correction", entry, entry && !isOld ? describeCorrection(entry) : "");
+  const matters = entry && !isOld && runs.some((run) => run.status !== "refused");
+  drawStatus("correction", entry, matters ? describeCorrection(entry) : "");
 }
 
 function drawStatus(id, entry, text) {

@@ -80,6 +80,22 @@ def test_changed_answers_reach_earlier_runs_also_those_that_were_waiting(phone, 
     assert room.column("sleep") == ["7", "7"]
 
 
+def test_a_student_whose_only_run_is_refused_is_not_told_that_answers_arrived(
+    phone, room, monkeypatch
+):
+    monkeypatch.setattr(runs, "MAX_RUNS", 0)
+    phone.open(f"/join/{room.code}")
+    answer(phone, "17", "Yes")
+    phone.cut_off("**/runs")
+    phone.do_run()
+    phone.press("Change my answers")
+    answer(phone, "7", "Yes")
+    with phone.page.expect_response("**/answers"):
+        phone.reconnect()
+    phone.sees("#delivery", "Not counted")
+    expect(phone.find("#correction")).to_be_empty()
+
+
 def test_a_second_tab_does_not_bring_old_answers_back(phone, room, root):
     phone.open(f"/join/{room.code}")
     answer(phone, "17", "Yes")
