@@ -23,7 +23,7 @@ MODEL = (Y, *TERMS, s.TRANSFORM.key, s.INTERCEPT.key)
 # These name rows, or lengths on the response's scale, so they mean nothing in the other table.
 OF_ONE_TABLE = (*s.OF_MODEL, s.SELECT.key, s.ON_AXIS.key, "move.", "page", "against")
 # The explorer keeps the view and the camera by itself, and a lesson is about its own data.
-NOT_CARRIED = ("view", s.CAMERA.key, s.LESSON.key, s.STEP.key, s.OMIT.key)
+NOT_CARRIED = ("view", s.CAMERA.key, s.LESSON.key, s.STEP.key, "answer", s.OMIT.key)
 
 
 def switched(room: str, table: str, current: str, earlier: str = "") -> str:
