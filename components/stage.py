@@ -1,23 +1,23 @@
 """The fitted model, and how its predictors are shared out among axes, colours and sliders."""
 
-from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import numpy as np
 
 from components.caching import CACHES
 from components.display.ticks import multiple, round_range, round_step
+from components.moves import Moves, read_moves, with_moves
 from components.opening import Opened
 from components.scenario import settings as s
-from components.scenario.scenario import ignored
 from components.turns import computing
 from regression.design import Variable
-from regression.distances import Plane, fit_plane
-from regression.errors import InputError
+from regression.diagnostics import cooks_distance
+from regression.distances import Plane, distance_obstacle, fit_plane
 from regression.lazy import cached_property
 from regression.model import BY_HAND, Regression, fit_model
-from regression.table import Rows, Table
+from regression.table import Rows
 
 T = TypeVar("T")
 MAX_DRAWN = 1000
@@ -38,17 +38,24 @@ class _Analysis:
 
 
 class Stage:
-    def __init__(self, opened: Opened, moves: Mapping[str, float] | None = None) -> None:
-        """`moves` gives the selected row other values, in a copy of the table."""
+    def __init__(self, opened: Opened) -> None:
         self.opened, self.scenario, self.source = opened, opened.scenario, opened.source
-        self.problems: list[str] = []
-        self.moves = self._possible(moves or {})
+        # Other values for some cells, in a copy of the table.
+        self.moves, self.problems = read_moves(self.scenario, opened.table)
         self._analysis = self._analyse(opened.omitted, self.moves)
         self.regression = self._analysis.regression
         self.table, self.fit = self.regression.table, self.regression.fit
         self.design, self.response = self.regression.design, self.regression.response
         self.axes, self.group, self.held = self._share_out()
+        self.distance_obstacle = self.obstacle_to(self.scenario[s.DISTANCE])
+        self.distance = "vertical" if self.distance_obstacle else self.scenario[s.DISTANCE]
+        if self.distance_obstacle:
+            self.problems.append(self.distance_obstacle)
         self.plane = self._other_plane()
+
+    def obstacle_to(self, distance: str) -> str:
+        """Why this model cannot be fitted by that distance, if it cannot."""
+        return distance_obstacle(self.design, distance)
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Keeps a result for as long as this fit is cached."""
@@ -59,29 +66,41 @@ class Stage:
         return memos[key]
 
     def remember_costly(self, key: Hashable, size: int, compute: Callable[[], T]) -> T:
-        """Keeps a small result that took `size` numbers to compute, even after the fit has gone."""
+        """Keeps a small result that took `size` numbers to compute, even after the fit has gone.
+
+        `key` must hold all that the result depends on.
+        """
 
         def in_turn() -> T:
             with computing(size):
                 return compute()
 
-        if self.moves:
-            return in_turn()
-        whole_key = self._key(self.opened.omitted), key
-        return CACHES.samples(whole_key, in_turn, self.source.key, self.source.version)
+        return CACHES.samples(key, in_turn, self.source.key, self.source.version)
+
+    @property
+    def key(self) -> Hashable:
+        """Equal for two screens only if they have the same fit."""
+        return self._key(self.opened.omitted, self.moves)
 
     @cached_property
     def former(self) -> Regression | None:
         """The fit before any row was left out or moved."""
-        changed = self.moves or BY_HAND in self.regression.dropped
-        return self._analyse((), {}).regression if changed else None
+        left_out = BY_HAND in self.regression.dropped
+        if self.source.room:
+            # A spoilt run stays out for good, so its effect shows only while it is selected.
+            left_out = left_out and self.scenario[s.SELECT] - 1 in self.opened.omitted
+        return self._analyse((), {}).regression if self.moves or left_out else None
 
     @cached_property
     def selected(self) -> int | None:
         """The selected row's position among the rows in use."""
-        row, rows = self.scenario[s.SELECT] - 1, self.regression.rows
-        position = int(np.searchsorted(rows, int(row))) if row >= 0 else len(rows)
-        return position if position < len(rows) and rows[position] == row else None
+        return self.position_of(int(self.scenario[s.SELECT]))
+
+    def position_of(self, row: int) -> int | None:
+        """Among the rows in use. `row` counts the table's rows from 1."""
+        rows = self.regression.rows
+        position = int(np.searchsorted(rows, row - 1)) if row > 0 else len(rows)
+        return position if position < len(rows) and rows[position] == row - 1 else None
 
     @cached_property
     def drawn(self) -> Rows | slice:
@@ -89,7 +108,9 @@ class Stage:
         if self.fit.n <= MAX_DRAWN:
             return slice(None)
         sample = self.remember("sample", self._sample)
-        return sample if self.selected is None else np.union1d(sample, [self.selected])
+        wanted = {self.selected, *(self.position_of(row) for row, _ in self.moves)}
+        extra = [position for position in wanted if position is not None]
+        return np.union1d(sample, extra) if extra else sample
 
     @cached_property
     def drawn_rows(self) -> Rows:
@@ -105,67 +126,54 @@ class Stage:
             return chosen
         step = slider_range(variable)[2]
         rounded = multiple(round(variable.mean / step), step)
-        return rounded if variable.extent[0] < rounded < variable.extent[1] else variable.mean
+        if variable.extent[0] < rounded < variable.extent[1]:
+            return rounded
+        return round(variable.mean) if has_whole_days(variable) else variable.mean
 
-    def _possible(self, moves: Mapping[str, float]) -> dict[str, float]:
-        table = self.opened.table
-        if not (moves and 0 < self.scenario[s.SELECT] <= len(table)):
-            return {}
-        numeric = {name for name, column in table.columns.items() if column.kind != "category"}
-        for name in sorted(moves.keys() - numeric):
-            self.problems.append(
-                f"The point cannot move along “{name[:60]}”: it is not a numeric column."
-            )
-        return {name: value for name, value in moves.items() if name in numeric}
-
-    def _analyse(self, omitted: tuple[int, ...], moves: Mapping[str, float]) -> _Analysis:
-        opened, row = self.opened, int(self.scenario[s.SELECT]) - 1
+    def _analyse(self, omitted: tuple[int, ...], moves: Moves) -> _Analysis:
+        opened, source = self.opened, self.source
         model, clustered = opened.model, self.scenario[s.CLUSTERED]
-        source = self.source
-        cache = CACHES.simulations if source.settings else CACHES.data
+        # A dragged point, like a simulation, makes a new fit for every frame.
+        cache = CACHES.simulations if source.settings or moves else CACHES.data
 
         def analyse() -> _Analysis:
             with computing(len(opened.table) * (len(model.predictors) + 1)):
-                table = _moved(opened.table, row, moves)
+                table = with_moves(opened.table, moves)
                 return _Analysis(fit_model(table, model, omitted, clustered))
 
-        if moves:
-            return analyse()
-        return cache(self._key(omitted), analyse, source.key, source.version)
+        return cache(self._key(omitted, moves), analyse, source.key, source.version)
 
-    def _key(self, omitted: tuple[int, ...]) -> Hashable:
-        """Equal for two screens only if they have the same fit."""
-        identity = self.source.identity(self.scenario)
-        return identity, self.opened.model, omitted, self.scenario[s.CLUSTERED]
+    def _key(self, omitted: tuple[int, ...], moves: Moves) -> Hashable:
+        identity, clustered = self.source.identity(self.scenario), self.scenario[s.CLUSTERED]
+        return identity, self.opened.model, omitted, tuple(moves.items()), clustered
 
     def _share_out(self) -> tuple[list[Variable], Variable | None, list[Variable]]:
         predictors = self.design.predictors
-        chosen = [name for _, name in sorted(self.scenario.family(s.ON_AXIS).items())]
-        usual = sorted(predictors, key=lambda name: predictors[name].categorical)
-        order = [predictors[name] for name in dict.fromkeys(chosen + usual) if name in predictors]
-        group = next((v for v in order[2:] if v.categorical and len(v.levels) <= MAX_GROUPS), None)
-        return order[:2], group, [variable for variable in order[2:] if variable is not group]
+        order = sorted(predictors, key=lambda name: predictors[name].categorical)
+        # In the order of the link, so that the later of two choices of one predictor holds.
+        for number, name in self.scenario.family(s.ON_AXIS).items():
+            if name in predictors and number in ("1", "2")[: len(order)]:
+                axis, place = int(number) - 1, order.index(name)
+                order[axis], order[place] = order[place], order[axis]
+        variables = [predictors[name] for name in order]
+        rest = variables[2:]
+        group = next((v for v in rest if v.categorical and len(v.levels) <= MAX_GROUPS), None)
+        return variables[:2], group, [variable for variable in rest if variable is not group]
 
     def _other_plane(self) -> Plane | None:
-        distance, axes = self.scenario[s.DISTANCE], tuple(v.name for v in self.axes)
+        distance, axes = self.distance, tuple(v.name for v in self.axes)
         if distance == "vertical":
             return None
-        try:
-            return self.remember(
-                (distance, axes), lambda: fit_plane(self.regression, distance, axes)
-            )
-        except InputError as error:
-            reason = str(error)
-            self.problems.append(ignored(s.DISTANCE.key, distance, reason[0].lower() + reason[1:]))
-            return None
+        return self.remember((distance, axes), lambda: fit_plane(self.regression, distance, axes))
 
     def _sample(self) -> Rows:
         """Spread evenly by row number, so it holds still as sliders move, plus the extremes."""
         fit = self.fit
         columns = [fit.y, *(variable.values for variable in self.design.predictors.values())]
         ends = [find(column) for column in columns for find in (np.argmin, np.argmax)]
-        far = [np.argpartition(-v, EXTREMES)[:EXTREMES] for v in (abs(fit.residuals), fit.leverage)]
-        share = (MAX_DRAWN - len(ends) - 2 * EXTREMES - 10) / fit.n
+        measures = abs(fit.residuals), fit.leverage, cooks_distance(fit)
+        far = [np.argpartition(-values, EXTREMES)[:EXTREMES] for values in measures]
+        share = (MAX_DRAWN - len(ends) - len(far) * EXTREMES - 10) / fit.n
         # Multiples of the golden ratio fill the unit interval evenly, and never fall into step.
         order = self.regression.rows.astype(np.uint32) * np.uint32(2_654_435_769)
         return np.unique(np.concatenate([np.flatnonzero(order < share * 2**32), ends, *far]))
@@ -175,15 +183,11 @@ def slider_range(variable: Variable, pad: float = 0.04) -> tuple[float, float, f
     """Low, high and step for a slider over a variable's values."""
     low, high = round_range(*variable.extent, pad)
     step = round_step((high - low) / 400)
+    if has_whole_days(variable):
+        step = max(step, 1)
     return (max(low, step) if variable.transform == "log" else low), high, step
 
 
-def _moved(table: Table, row: int, moves: Mapping[str, float]) -> Table:
-    if not moves:
-        return table
-    columns = dict(table.columns)
-    for name, value in moves.items():
-        values = columns[name].values.copy()
-        values[row] = value
-        columns[name] = replace(columns[name], values=values)
-    return replace(table, columns=columns)
+def has_whole_days(variable: Variable) -> bool:
+    """Whether it holds dates with no time of day."""
+    return variable.column.kind == "date" and not (variable.values % 1).any()

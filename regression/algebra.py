@@ -35,6 +35,15 @@ def normal_equations(fit: Fit) -> NormalEquations:
     return NormalEquations(xtx, xty, inverse, estimates, int(-np.log10(np.clip(gap, 1e-15, 1))))
 
 
+def condition(fit: Fit) -> float:
+    """How many times longer a column is than the part of it that no other explains, at worst.
+
+    Inverting XᵀX magnifies rounding by about its square, whatever the columns' units.
+    """
+    spreads = np.hypot.reduce(fit.solution.root, axis=1, initial=0)
+    return float((np.hypot.reduce(fit.x, axis=0) * spreads).max())
+
+
 def hat_matrix(fit: Fit) -> Floats:
     """n × n, so only for showing a small one."""
     basis = fit.x @ fit.solution.root

@@ -36,6 +36,8 @@ class Variable:
     column: Column
     values: Floats
     transform: str = ""
+    # The names of all the table's columns, from which a shortened name must stay distinct.
+    peers: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -55,6 +57,14 @@ class Variable:
         return np.flatnonzero(np.bincount(self.values.astype(int))).tolist()
 
     @cached_property
+    def level_names(self) -> tuple[str, ...]:
+        return tuple(self.column.levels[level] for level in self.levels)
+
+    @property
+    def curved(self) -> bool:
+        return self.transform in ("log", "exp")
+
+    @cached_property
     def mean(self) -> float:
         low, high = self.extent
         return low if low == high else float(self.values.mean())
@@ -71,11 +81,19 @@ class Variable:
     def apply(self, values: Any) -> Any:
         if not self.transform:
             return values
-        if self.transform in ("log", "exp"):
+        if self.curved:
             with np.errstate(all="ignore"):
                 return np.log(values) if self.transform == "log" else np.exp(values)
         scale = self.sd if self.transform == "standardise" else 1
         return (values - self.mean) / (scale or 1)
+
+    def derivative(self, value: float) -> float:
+        """How fast the transformed value changes with the value itself."""
+        if self.transform == "log":
+            return 1 / value if value > 0 else math.nan
+        if self.transform == "exp":
+            return float(self.apply(value))
+        return 1 / (self.sd or 1) if self.transform == "standardise" else 1.0
 
 
 @dataclass(frozen=True)
@@ -96,6 +114,10 @@ class Factor:
         values = self.variable.apply(values)
         return values * values if self.squared else values
 
+    def derivative(self, value: float) -> float:
+        rate = self.variable.derivative(value)
+        return 2 * self.variable.apply(value) * rate if self.squared else rate
+
 
 # A column of the design matrix: the product of its factors. The intercept has none.
 Term = tuple[Factor, ...]
@@ -114,7 +136,7 @@ class Design:
     def additive(self) -> bool:
         """Whether the surface is flat in every predictor, in the predictor's own units."""
         return all(
-            len(term) == 1 and not term[0].squared and term[0].variable.transform not in _CURVED
+            len(term) == 1 and not term[0].squared and not term[0].variable.curved
             for term in self.terms
             if term
         )
@@ -129,14 +151,35 @@ class Design:
                     column *= factor.at(values[factor.variable.name])
         return matrix
 
+    def derivatives(self, name: str, values: Mapping[str, float]) -> Floats:
+        """How fast each column changes with one numeric predictor, at these predictor values."""
+        rates = np.zeros(len(self.terms))
+        with np.errstate(all="ignore"):
+            for column in self.columns_of(name):
+                rates[column] = math.prod(
+                    (f.derivative if f.variable.name == name else f.at)(values[f.variable.name])
+                    for f in self.terms[column]
+                )
+        return rates
+
+    def siblings_of(self, column: int) -> list[int]:
+        """For a level of a category: the columns of its other levels."""
+        term = self.terms[column]
+        if len(term) != 1 or term[0].level is None:
+            return []
+        same = self.columns_of(term[0].variable.name)
+        return [other for other in same if other != column and len(self.terms[other]) == 1]
+
+    def is_main_effect(self, column: int) -> bool:
+        """As against the intercept, a square or an interaction."""
+        term = self.terms[column]
+        return len(term) == 1 and not term[0].squared
+
     def columns_of(self, name: str) -> list[int]:
         """The columns that involve a predictor, its main effect first."""
         return [
             i for i, term in enumerate(self.terms) if any(f.variable.name == name for f in term)
         ]
-
-
-_CURVED = ("log", "exp")
 
 
 def build_design(model: Model, predictors: Mapping[str, Variable]) -> Design:

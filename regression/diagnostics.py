@@ -1,7 +1,7 @@
 """How far each row strays, and how hard it pulls on the fit. NaN means undefined."""
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import ndtri, stdtr
 
 from regression.inference import Fit, ratio
 from regression.table import Floats
@@ -20,7 +20,12 @@ def studentised(fit: Fit) -> Floats:
 def _studentise(scaled: Floats, df: int) -> Floats:
     rest = df - scaled**2
     # When the other rows fit exactly, only rounding is left to divide by.
-    return scaled * np.sqrt((df - 1) / np.where(rest > 1e-9, rest, np.nan))
+    return scaled * np.sqrt((df - 1) / np.where((rest > 1e-9) & (df > 1), rest, np.nan))
+
+
+def outlier_p_value(fit: Fit, studentised_residual: float) -> float:
+    """Bonferroni's bound on the chance that any of the n rows would stray this far."""
+    return min(1.0, 2 * fit.n * float(stdtr(fit.df_residual - 1, -abs(studentised_residual))))
 
 
 def cooks_distance(fit: Fit) -> Floats:

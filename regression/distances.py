@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from regression.design import Design
 from regression.errors import InputError
 from regression.model import Regression
 from regression.solver import solve, triangle
@@ -36,20 +37,28 @@ class Plane:
         return float(self.distances @ self.distances)
 
 
-def fit_plane(regression: Regression, distance: str, axes: tuple[str, ...]) -> Plane:
-    """`axes` names the predictors that horizontal-1 and horizontal-2 run along."""
-    design = regression.design
+def distance_obstacle(design: Design, distance: str) -> str:
+    """Why a model cannot be fitted by this distance, if it cannot."""
+    if distance == "vertical":
+        return ""
     if not design.additive or any(v.categorical or v.transform for v in design.predictors.values()):
-        raise InputError(
-            f"The {distance} distance needs numeric predictors, with no transform, square or "
+        return (
+            "Any distance but vertical needs numeric predictors, with no transform, square or "
             "interaction."
         )
+    if distance == "horizontal-2" and len(design.predictors) < 2:
+        return "Measuring along the second predictor needs two predictors."
+    return ""
+
+
+def fit_plane(regression: Regression, distance: str, axes: tuple[str, ...]) -> Plane:
+    """`axes` names the predictors that horizontal-1 and horizontal-2 run along."""
+    if obstacle := distance_obstacle(regression.design, distance):
+        raise InputError(obstacle)
     if distance == "perpendicular":
         return _perpendicular(regression)
-    axis = DISTANCES.index(distance) - 1
-    if axis >= len(axes):
-        raise InputError(f"The {distance} distance needs a second predictor.")
-    return _horizontal(regression, design.columns_of(axes[axis])[0])
+    along = axes[DISTANCES.index(distance) - 1]
+    return _horizontal(regression, regression.design.columns_of(along)[0])
 
 
 def _horizontal(regression: Regression, along: int) -> Plane:

@@ -111,9 +111,11 @@ class Fit:
         if self.clusters is None:
             return self.sigma * root
         scores = cluster_sums((self.x @ root) * self.residuals[:, None], self.clusters)
-        # A term that varies only between too few clusters has scores of pure rounding.
-        scores[np.abs(scores) < 1e-12 * math.sqrt(self.rss)] = 0
-        return math.sqrt(self.cluster_correction) * root @ scores.T
+        pulls = root @ scores.T
+        # When a term's scores cancel within every cluster, all that is left of them is rounding.
+        usual = math.sqrt(self.rss) * np.hypot.reduce(root, axis=1, initial=0)
+        pulls[np.hypot.reduce(pulls, axis=1) < 1e-12 * usual] = 0
+        return math.sqrt(self.cluster_correction) * pulls
 
     @property
     def cluster_correction(self) -> float:

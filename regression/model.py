@@ -92,8 +92,9 @@ def fit_model(
     _check(model, columns, transforms)
     rows, dropped = _usable_rows(columns, transforms, omit)
     chosen = rows if dropped else slice(None)
+    peers = tuple(table.columns)
     response, *predictors = (
-        Variable(column, column.values[chosen], transforms.get(column.name, ""))
+        Variable(column, column.values[chosen], transforms.get(column.name, ""), peers)
         for column in columns
     )
     design = build_design(model, {variable.name: variable for variable in predictors})

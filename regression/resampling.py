@@ -7,8 +7,12 @@ from numpy.typing import NDArray
 
 from regression.inference import LEVEL, Fit, cluster_sums, ratio, t_quantile
 from regression.solver import r_factor
-from regression.stream import uniforms
+from regression.stream import Stream
 from regression.table import Floats
+
+BLOCK_VALUES = 500_000
+# The root of the χ² quantile with two degrees of freedom.
+ELLIPSE_RADIUS = float(np.sqrt(-2 * np.log(1 - LEVEL)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,25 +26,54 @@ class Samples:
         return np.abs(self.estimates[:, column] - target) <= self.margins[:, column]
 
 
-def refit(fit: Fit, mean: Floats, errors: Floats, noise: float = 1) -> Samples:
-    """Fit mean + noise · e, for each row e of `errors`, on the same design matrix."""
+def block_sizes(count: int, values_each: int) -> list[int]:
+    """How many samples to compute at a time, so that memory does not grow with their number."""
+    most = max(1, BLOCK_VALUES // values_each)
+    return [min(most, count - start) for start in range(0, count, most)]
+
+
+def project_errors(fit: Fit, mean: Floats, errors: Floats) -> Floats:
+    """All that a fit needs of each row of `errors`, whatever their scale.
+
+    The columns are the errors' parts along the fit's basis, their product with the part of `mean`
+    that the model cannot fit, and their sum of squares outside the basis.
+    """
+    basis = fit.x @ fit.solution.root
+    parts = errors @ np.column_stack([basis, mean - basis @ (mean @ basis)])
+    effects = parts[:, :-1]
+    scatter = np.einsum("ij,ij->i", errors, errors) - np.einsum("ij,ij->i", effects, effects)
+    return np.column_stack([parts, scatter])
+
+
+def refit(fit: Fit, mean: Floats, projected: Floats, noise: float = 1) -> Samples:
+    """Fit mean + noise · e on the same design matrix, for each projected row of errors e."""
     root = fit.solution.root
     basis = fit.x @ root
     bias = mean - basis @ (mean @ basis)
-    # By Pythagoras the residuals themselves, as many as `errors`, need never be formed.
-    effects, along_bias = np.split(errors @ np.column_stack([basis, bias]), [fit.rank], axis=1)
-    scatter = np.einsum("ij,ij->i", errors, errors) - np.einsum("ij,ij->i", effects, effects)
-    rss = bias @ bias + 2 * noise * along_bias[:, 0] + noise**2 * scatter
+    effects, along_bias, scatter = projected[:, :-2], projected[:, -2], projected[:, -1]
+    # By Pythagoras the residuals themselves need never be formed.
+    rss = bias @ bias + 2 * noise * along_bias + noise**2 * scatter
     sigmas = np.sqrt(ratio(np.maximum(rss, 0), fit.df_residual))
     margins = t_quantile(fit.df_residual) * np.outer(sigmas, np.hypot.reduce(root, axis=1))
     return Samples((mean @ basis + noise * effects) @ root.T, margins)
 
 
-def bootstrap_counts(seed: int, count: int, units: int) -> Floats:
+def bootstrap_counts(stream: Stream, count: int, units: int) -> Floats:
     """How often each unit is drawn in each resample: `floor(runif(units) * units) + 1` in R."""
-    picks = (uniforms(seed, count * units) * units).astype(np.intp).reshape(count, units)
+    picks = (stream.uniforms(count * units) * units).astype(np.intp).reshape(count, units)
     picks += units * np.arange(count)[:, None]
     return np.bincount(picks.ravel(), minlength=count * units).reshape(count, units).astype(float)
+
+
+def bootstrap_samples(fit: Fit, seed: int, count: int) -> Samples:
+    stream = Stream(seed)
+    clusters = 0 if fit.clusters is None else fit.cluster_count
+    values_each = max(fit.n, fit.rank * max(fit.rank, clusters))
+    blocks = [
+        bootstrap(fit, bootstrap_counts(stream, size, fit.cluster_count))
+        for size in block_sizes(count, values_each)
+    ]
+    return Samples(np.vstack([b.estimates for b in blocks]), np.vstack([b.margins for b in blocks]))
 
 
 def bootstrap(fit: Fit, counts: Floats) -> Samples:
@@ -75,10 +108,17 @@ def ellipse(centre: Floats, root: Floats, radius: float | None = None) -> tuple[
 
     By default it holds 95% of a normal distribution whose covariance is root @ root.T.
     """
-    radius = np.sqrt(-2 * np.log(1 - LEVEL)) if radius is None else radius
+    radius = ELLIPSE_RADIUS if radius is None else radius
     upper = r_factor(np.vstack([root.T, np.zeros((1, 2))]))
     x, y = centre[:, None] + radius * upper.T @ _CIRCLE
     return x, y
+
+
+def inside_ellipse(points: Floats, centre: Floats, root: Floats) -> NDArray[np.bool]:
+    """Whether each row of `points` lies in the 95% ellipse."""
+    scales = np.hypot.reduce(root, axis=1)
+    steps = ((points - centre) / scales) @ np.linalg.pinv(root / scales[:, None]).T
+    return np.hypot.reduce(steps, axis=1) <= ELLIPSE_RADIUS
 
 
 _ANGLES = np.linspace(0, 2 * np.pi, 61)

@@ -5,6 +5,7 @@ regression.
 """
 
 import math
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -29,6 +30,10 @@ TRUE_TERMS: dict[str, Callable[[Values], Any]] = {
 FAN = 0.8
 TAIL = 0.3
 AUTOCORRELATION = 0.8
+
+
+def variables_of(term: str) -> set[str]:
+    return set(re.findall(r"x\d", term))
 
 
 def true_mean(truth: Mapping[str, float], values: Values) -> Any:

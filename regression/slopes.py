@@ -1,5 +1,7 @@
 """How a simple slope relates to a partial one."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,19 +35,37 @@ class SlopeSplit:
     x_left: Floats
     y_left: Floats
 
+    @property
+    def shift(self) -> float:
+        """What leaving out the other terms adds to the slope."""
+        parts = [slope * follows for _, slope, follows in self.others]
+        total = math.fsum(parts)
+        return total if abs(total) > 1e-13 * sum(map(abs, parts)) else 0.0
 
-def split_slope(fit: Fit, column: int) -> SlopeSplit:
+
+def slope_alone(fit: Fit, column: int, y: Floats, siblings: Sequence[int] = ()) -> float:
+    """The slope of y on one column.
+
+    `siblings` are the columns of the other levels of its category. Their rows are set aside, so
+    that the slope is the difference between this level's mean and the reference level's.
+    """
+    rows = ~fit.x[:, list(siblings)].any(axis=1) if siblings else slice(None)
+    return simple_line(fit.x[rows, column], y[rows])[1]
+
+
+def split_slope(fit: Fit, column: int, siblings: Sequence[int] = ()) -> SlopeSplit:
     """Needs an intercept and independent columns."""
-    x, beta, root = fit.x[:, column], fit.solution.coefficients, fit.solution.root
+    beta, root = fit.solution.coefficients, fit.solution.root
     others = [
-        (j, float(beta[j]), simple_line(x, fit.x[:, j])[1])
+        (j, float(beta[j]), slope_alone(fit, column, fit.x[:, j], siblings))
         for j in range(1, len(beta))
-        if j != column
+        if j != column and j not in siblings
     ]
     # X(XᵀX)⁻¹ has, in this column, the term's residual on the others over its sum of squares.
     x_left = fit.x @ (root @ root[column]) / (root[column] @ root[column])
     y_left = fit.residuals + beta[column] * x_left
-    return SlopeSplit(simple_line(x, fit.y)[1], float(beta[column]), others, x_left, y_left)
+    simple = slope_alone(fit, column, fit.y, siblings)
+    return SlopeSplit(simple, float(beta[column]), others, x_left, y_left)
 
 
 def variance_inflation(fit: Fit) -> Floats:

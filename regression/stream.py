@@ -30,18 +30,42 @@ _own = _PerThread()
 
 def uniforms(seed: int, count: int) -> Floats:
     """`set.seed(seed); runif(count)`"""
-    # The generator reads a list faster than an array.
-    key: Any = (_MULTIPLIERS * np.uint32(seed) + _OFFSETS).tolist()
-    _own.twister.state = {"bit_generator": "MT19937", "state": {"key": key, "pos": 624}}
-    draws = _own.twister.random_raw(count)
-    # R replaces an exact zero by half a step.
-    return np.maximum(draws * 2.0**-32, 0.5 / (2**32 - 1))
+    return _next_uniforms(_seeded(_own.twister, seed), count)
 
 
-@cached(LRUCache(48 << 20, getsizeof=lambda draws: draws.nbytes + 400), lock=threading.Lock())
+@cached(LRUCache(16 << 20, getsizeof=lambda draws: draws.nbytes + 400), lock=threading.Lock())
 def normals(seed: int, count: int) -> Floats:
     """`set.seed(seed); rnorm(count)`. The array is shared, so it is read-only."""
-    pairs = uniforms(seed, 2 * count)
-    draws = ndtri((np.floor(2.0**27 * pairs[::2]) + pairs[1::2]) * 2.0**-27)
+    draws = _by_inversion(uniforms(seed, 2 * count))
     draws.flags.writeable = False
     return draws
+
+
+class Stream:
+    """For more draws than should be held at once. Each call goes on where the last one stopped."""
+
+    def __init__(self, seed: int) -> None:
+        self._twister = _seeded(np.random.MT19937(0), seed)
+
+    def uniforms(self, count: int) -> Floats:
+        return _next_uniforms(self._twister, count)
+
+    def normals(self, count: int) -> Floats:
+        return _by_inversion(self.uniforms(2 * count))
+
+
+def _seeded(twister: np.random.MT19937, seed: int) -> np.random.MT19937:
+    # The generator reads a list faster than an array.
+    key: Any = (_MULTIPLIERS * np.uint32(seed) + _OFFSETS).tolist()
+    twister.state = {"bit_generator": "MT19937", "state": {"key": key, "pos": 624}}
+    return twister
+
+
+def _next_uniforms(twister: np.random.MT19937, count: int) -> Floats:
+    # R replaces an exact zero by half a step.
+    return np.maximum(twister.random_raw(count) * 2.0**-32, 0.5 / (2**32 - 1))
+
+
+def _by_inversion(pairs: Floats) -> Floats:
+    """R joins two uniforms into one with more digits."""
+    return ndtri((np.floor(2.0**27 * pairs[::2]) + pairs[1::2]) * 2.0**-27)

@@ -10,6 +10,7 @@ from components.frames import answer
 from components.frames.frame import make_frame
 from components.frames.registry import SETTINGS
 from components.scenario.scenario import read_link
+from components.sources.files import file_source
 
 
 def frame_of(link):
@@ -51,3 +52,9 @@ class Shown:
     def data(self, name, part="at"):
         low, high = np.reshape(self.frame["axes"], (3, 2)).T[:, :, None]
         return low + (self.cube(name, part) + 1) * (high - low) / 2
+
+
+def on_table(csv, link):
+    """What a link shows of a table with this text."""
+    source = file_source(f"table-{hash(csv)}", "table.csv", csv.encode)
+    return Shown(content=answer.screen(link, find=lambda key: source))

@@ -1,31 +1,65 @@
 // Menus, boxes and buttons. Each one's name is a key of the link.
 
 import { on } from "./dom.js";
-import { clearsOf, isUsable } from "./sliders.js";
+import { clearsOf } from "./sliders.js";
+import { read } from "./typed.js";
 
 /** `open(query)` loads another link. */
 export function mountControls(explorer, open) {
-  const named = ":is(#source, main) [name]:not([type=range], #room-card *)";
+  const named = ":is(#source, main) [name]:not([type=range], .typed, #room-card *)";
+  // The predictors that this link has had, in order, so that one ticked again takes its old place.
+  let order = [];
+
+  explorer.addEventListener("screen", ({ detail: { whole } }) => {
+    if (whole) order = [];
+    order = [...new Set([...order, ...explorer.link.getAll("x")])];
+  });
+
+  /** While a link loads, the controls on screen are about other data. The tabs suit any. */
+  function change(changes) {
+    if (!explorer.loading || "view" in changes) explorer.change(changes);
+  }
+
+  function listWith(name, value, wanted) {
+    const values = explorer.link.getAll(name).filter((other) => other && other !== value);
+    const place = name === "x" ? order.indexOf(value) : -1;
+    const before = place < 0 ? -1 : values.findIndex((other) => order.indexOf(other) > place);
+    if (wanted) values.splice(before < 0 ? values.length : before, 0, value);
+    // An empty value tells the server that none is chosen, as against not yet chosen.
+    return values.length ? values : "";
+  }
 
   on("change", named, (control) => {
     const { name, type, value, checked } = control;
-    delete control.dataset.editing;
     if (name === "data") return open({ data: value, ...kept(explorer.link, ["view", "camera"]) });
-    let chosen = value;
+    let chosen = value || null;
     if ("flag" in control.dataset) chosen = Number(checked);
-    else if (type === "checkbox") chosen = toggled(explorer.link.getAll(name), value, checked);
-    else if ("adds" in control.dataset) chosen = toggled(explorer.link.getAll(name), value, true);
-    else if (value === "") chosen = null;
-    // A number that cannot be used must not cost the user the one that they had.
-    if (type === "number" && !isUsable(control)) return control.reportValidity();
+    else if (type === "checkbox") chosen = listWith(name, value, checked);
+    else if ("adds" in control.dataset) chosen = listWith(name, value, true);
     const changes = { ...clearsOf(control), [name]: chosen };
-    if (name === "y") changes.x = toggled(explorer.link.getAll("x"), value, false);
-    explorer.change(changes);
+    if (name === "y") changes.x = listWith("x", value, false);
+    change(changes);
   });
 
-  on("input", "main [type=number]", (box) => box.dataset.editing = "");
-  on("focusout", "main [type=number]", (box) => isUsable(box) || explorer.settle(0));
-  on("click", "[data-set]", (button) => explorer.change(JSON.parse(button.dataset.set)));
+  on("input", "main .typed", (box) => {
+    box.dataset.editing = "";
+    box.setCustomValidity("");
+  });
+  on("change", "main .typed", (box) => {
+    const { value, fault } = read(box);
+    // A date counts as changed after each of its parts, while the rest is still to be typed.
+    if (box.type === "text") delete box.dataset.editing;
+    if (!fault) return change({ ...clearsOf(box), [box.name]: value });
+    if (box.type !== "text") return;
+    // A number that cannot be used must not cost the user the one that they had.
+    box.setCustomValidity(fault);
+    box.reportValidity();
+  });
+  on("focusout", "main .typed", (box) => {
+    delete box.dataset.editing;
+    if (read(box).fault) explorer.settle(0);
+  });
+  on("click", "[data-set]", (button) => change(JSON.parse(button.dataset.set)));
   on("click", "#reset", () => open(kept(explorer.link, ["data", "sheet"])));
   on("click", "#panel svg", (svg, event) => {
     const row = rowAt(svg, event);
@@ -34,23 +68,12 @@ export function mountControls(explorer, open) {
 }
 
 export function select(explorer, row) {
-  if (row === Number(explorer.link.get("select"))) return;
-  explorer.change({ select: row || null, "move.": null, page: null });
-}
-
-export function isEditing(control) {
-  return control === document.activeElement && "editing" in control.dataset;
+  if (explorer.loading || row === Number(explorer.link.get("select"))) return;
+  explorer.change({ select: row || null, page: null }, { remembered: false });
 }
 
 export function kept(link, keys) {
   return Object.fromEntries(keys.filter((key) => link.has(key)).map((key) => [key, link.get(key)]));
-}
-
-/** An empty value tells the server that none is chosen, as against not yet chosen. */
-function toggled(values, value, checked) {
-  const rest = values.filter((other) => other && other !== value);
-  if (checked) rest.push(value);
-  return rest.length ? rest : "";
 }
 
 function rowAt(svg, { clientX, clientY }) {

@@ -1,10 +1,11 @@
 // The link that the user has chosen, and the scheduling that makes the screen follow it.
 //
 // Every change takes the next turn number, and a frame is shown only if its turn is later than the
-// last one shown. So answers may come in any order.
+// last one shown. So answers may come in any order. A jump is a change that can alter the headings
+// and controls, so no frame is shown after one until its whole screen has come.
 //
-// Events: "frame" and "screen" with what to show, "link" when the link has changed, and "trouble"
-// with an error, or with null once all is well.
+// Events: "frame" and "screen" with what to show, "link" when the link has changed, "jump" just
+// before one, and "trouble" with an error, or with null once all is well.
 
 import { askFrames, Unreachable } from "./server.js";
 import { Track } from "./track.js";
@@ -12,52 +13,83 @@ import { Track } from "./track.js";
 const SETTLE_MS = 150;
 const RETRY_MS = 1000;
 const MAX_HELD = 240;
-// The server checks these, but the browser is their keeper.
-const OWN_KEYS = ["camera", "lesson", "step"];
+// Keys that change no frame.
+const NOTED_KEYS = ["camera", "lesson", "step", "answer"];
 
 export class Explorer extends EventTarget {
   link = new URLSearchParams();
-  // The numbers that the current lesson step quotes.
-  facts = [];
+  // The lesson step whose words come with each frame.
+  step = null;
   #turn = 0;
   #shownTurn = 0;
   #jumpTurn = 0;
+  #screenTurn = 0;
   #shownAxes = [];
   #track = null;
   // Values that the slider has held since the last frame shown, oldest first.
   #held = [];
+  // For each screen that is on its way: the changes made since it was asked for.
+  #overtaking = new Set();
   #timer;
   #ticking = false;
-  // Whether a whole link, camera and all, is still waiting for its screen.
   #loading = false;
+  #finding = false;
 
   get settled() {
-    return this.#shownTurn === this.#turn;
+    return this.#screenTurn === this.#turn;
   }
 
-  /** Opens a whole link. Resolves when its screen is shown, or has been overtaken. */
-  load(query) {
-    this.link = new URLSearchParams(query);
+  /** Whether a whole link is waiting for its screen, so that the controls are another link's. */
+  get loading() {
+    return this.#loading;
+  }
+
+  /**
+   * Opens a whole link. Resolves when its screen is shown, or has been overtaken.
+   * `find(link)` resolves to its lesson step, if it has one, and may add the step's keys to it.
+   */
+  async load(query, { find = null, remembered = false } = {}) {
+    this.#jump(remembered);
+    const link = this.link = new URLSearchParams(query);
     this.#loading = true;
-    return this.#jump();
+    this.#finding = find !== null;
+    const step = find && await find(link);
+    if (this.link !== link) return;
+    this.#finding = false;
+    this.step = step;
+    this.#emit("link");
+    await this.#fetchScreen();
   }
 
-  /** `changes` maps keys to a value, a list or null. A key that ends in a dot is a family. */
-  change(changes) {
+  /**
+   * `changes` maps keys to a value, a list or null. A key that ends in a dot is a family.
+   * If it is `remembered`, the browser's Back button undoes it.
+   */
+  change(changes, { remembered = true } = {}) {
+    const axes = this.#axes();
+    this.#jump(remembered);
+    this.note({ ...axes.length && { axes: axes.join(",") }, ...changes });
+    return this.#fetchScreen();
+  }
+
+  /** The data, or the step's words, have changed under the same link. */
+  refresh() {
     this.#holdAxes();
-    this.#edit(changes);
-    return this.#jump();
+    this.#turn++;
+    this.#track = null;
+    return this.#fetchScreen();
   }
 
   /** Sets a key that needs no new frame. */
   note(changes) {
-    this.#edit(changes);
+    edit(this.link, changes);
+    for (const later of this.#overtaking) Object.assign(later, changes);
     this.#emit("link");
   }
 
   slide(key, value, stops, clears = {}) {
     this.#holdAxes();
-    this.#edit({ ...clears, [key]: value });
+    this.note({ ...clears, [key]: value });
     const track = this.#trackFor(key, stops);
     this.#held.push({ value, turn: ++this.#turn });
     this.#held.splice(0, this.#held.length - MAX_HELD);
@@ -81,18 +113,13 @@ export class Explorer extends EventTarget {
     this.dispatchEvent(new CustomEvent(type, { detail }));
   }
 
-  #edit(changes, link = this.link) {
-    for (const [key, value] of Object.entries(changes)) {
-      const family = key.endsWith(".") ? [...link.keys()].filter((k) => k.startsWith(key)) : [];
-      for (const gone of [key, ...family]) link.delete(gone);
-      for (const part of [value ?? []].flat()) link.append(key, part);
-    }
-    return link;
+  get #jumping() {
+    return this.#screenTurn < this.#jumpTurn;
   }
 
   /** The axes on screen, unless they belong to a model that is on its way out. */
   #axes() {
-    if (this.#shownTurn >= this.#jumpTurn && this.#shownAxes.length) return this.#shownAxes;
+    if (!this.#jumping && this.#shownAxes.length) return this.#shownAxes;
     return this.link.get("axes")?.split(",").map(Number) ?? [];
   }
 
@@ -102,36 +129,39 @@ export class Explorer extends EventTarget {
     return link;
   }
 
-  #jump() {
-    this.#jumpTurn = ++this.#turn;
+  #jump(remembered) {
+    this.#emit("jump", { remembered });
+    clearTimeout(this.#timer);
     this.#track = null;
     this.#held = [];
-    return this.#fetchScreen();
+    this.#jumpTurn = ++this.#turn;
   }
 
   async #fetchScreen() {
     clearTimeout(this.#timer);
-    const turn = this.#turn;
+    if (this.#finding) return;
+    const turn = this.#turn, later = {};
     this.#emit("waiting");
+    this.#overtaking.add(later);
     let answer;
     try {
-      answer = await askFrames({ link: String(this.link), facts: this.facts });
+      answer = await askFrames({ link: String(this.link), step: this.step });
     } catch (error) {
       return turn === this.#turn && this.#failed(error);
+    } finally {
+      this.#overtaking.delete(later);
     }
-    if (turn >= this.#shownTurn) this.#show(answer.frames[0], answer.arrays, turn);
-    if (turn !== this.#turn) return;
+    if (turn < this.#jumpTurn || turn < this.#shownTurn) return;
     const whole = this.#loading;
     this.#loading = false;
-    const own = whole ? [] : OWN_KEYS.map((key) => [key, this.link.get(key)]);
-    this.link = new URLSearchParams(answer.link);
-    for (const [key, value] of own) {
-      value === null ? this.link.delete(key) : this.link.set(key, value);
-    }
+    this.#screenTurn = turn;
+    this.link = edit(new URLSearchParams(answer.link), later);
+    this.#show(answer.frames[0], answer.arrays, turn);
     if (this.link.has("axes")) this.#holdAxes();
-    this.#emit("screen", { controls: answer.controls, whole });
+    this.#emit("screen", { controls: answer.controls, whole, overtaken: Object.keys(later) });
     this.#emit("link");
     this.#emit("trouble", null);
+    this.#tickSoon();
   }
 
   #failed(error) {
@@ -141,16 +171,15 @@ export class Explorer extends EventTarget {
   }
 
   #trackFor(key, stops, clears = {}) {
-    const ignored = Object.fromEntries([key, "axes", ...OWN_KEYS].map((name) => [name, null]));
-    const rest = this.#edit({ ...clears, ...ignored }, new URLSearchParams(this.link));
+    const ignored = Object.fromEntries([key, "axes", ...NOTED_KEYS].map((name) => [name, null]));
+    const rest = edit(new URLSearchParams(this.link), { ...clears, ...ignored });
     rest.sort();
-    const context = `${key} ${rest} ${this.facts}`;
+    const context = `${key} ${rest}`;
     if (this.#track?.context !== context) {
-      const base = this.#edit(clears, new URLSearchParams(this.link));
+      const base = edit(new URLSearchParams(this.link), clears), { step } = this;
       const track = this.#track = new Track(context, stops, {
         axes: () => this.#axes(),
-        ask: (values) =>
-          askFrames({ link: String(this.#holdAxes(base)), vary: key, values, facts: this.facts }),
+        ask: (values) => askFrames({ link: String(this.#holdAxes(base)), vary: key, values, step }),
         arrived: () => track === this.#track && (track.fill(), this.#tickSoon()),
         failed: (error) => track === this.#track && this.#failed(error),
       });
@@ -173,9 +202,8 @@ export class Explorer extends EventTarget {
   /** Shows the latest value that the slider really held and whose frame has come. */
   #tick() {
     const track = this.#track;
-    const ready = this.#held.findLast(({ value, turn }) =>
-      turn > this.#shownTurn && track?.frame(value)
-    );
+    const ready = !this.#jumping &&
+      this.#held.findLast(({ value, turn }) => turn > this.#shownTurn && track?.frame(value));
     if (!ready) return false;
     const { frame, arrays } = track.frame(ready.value);
     this.#show(frame, arrays, ready.turn);
@@ -190,4 +218,13 @@ export class Explorer extends EventTarget {
     this.#held = this.#held.filter((entry) => entry.turn > turn);
     this.#emit("frame", { frame, arrays });
   }
+}
+
+function edit(link, changes) {
+  for (const [key, value] of Object.entries(changes)) {
+    const family = key.endsWith(".") ? [...link.keys()].filter((k) => k.startsWith(key)) : [];
+    for (const gone of [key, ...family]) link.delete(gone);
+    for (const part of [value ?? []].flat()) link.append(key, part);
+  }
+  return link;
 }

@@ -1,16 +1,12 @@
-// Stepping through a lesson.
+// Stepping through a lesson. The server fills in each step's words, with every frame.
 
-import { byId, element, on, recall, tell } from "./dom.js";
-import { askFrames, request } from "./server.js";
+import { byId, on, recall, tell } from "./dom.js";
+import { request } from "./server.js";
 
 export const OWN = "mine";
-// A step's words describe one model. While these keys are as it set them, its numbers are live.
-const SUBJECT =
-  /^(data|sheet|y|x|square|interact|intercept|clustered|omit|distance|view|term|(as|on|type)\..*)$/;
+const LESSON_KEYS = ["lesson", "step", "answer"];
 
-const subjectOf = (link) => JSON.stringify([...link].filter(([key]) => SUBJECT.test(key)).sort());
-
-/** Resolves to the lesson as the server has checked it, with the facts that each step quotes. */
+/** Resolves to the lesson, once the server has checked it. */
 export async function fetchLesson(name, file = JSON.stringify(recall("lesson"))) {
   if (name === OWN && file === "null") throw new Error("This browser has no lesson of its own.");
   const response =
@@ -20,101 +16,115 @@ export async function fetchLesson(name, file = JSON.stringify(recall("lesson")))
   return response.json();
 }
 
-export function mountLessons(explorer, presenting, open) {
-  let current = null;
-  let facts = {};
+export function withoutLesson(link) {
+  const rest = new URLSearchParams(link);
+  for (const key of LESSON_KEYS) rest.delete(key);
+  return rest;
+}
+
+export function mountLessons(explorer, presenting) {
+  // The lesson that the link names, and the words of the frame on screen.
+  let playing = null;
+  let words = null;
+
+  const number = () => Number(explorer.link.get("step"));
+  const answered = () => explorer.link.get("answer") === "1";
+  const withheld = () => Boolean(words?.answer) && !answered() && !explorer.loading;
+
+  /** Loads a link, with its lesson if it names one. */
+  function load(query, remembered = false) {
+    const link = new URLSearchParams(query), name = link.get("lesson");
+    if (playing?.name !== name) playing = null;
+    return explorer.load(link, { find: name === null ? null : findStep, remembered });
+  }
+
+  async function findStep(link) {
+    const name = link.get("lesson");
+    try {
+      const lesson = playing ?? { name, ...await fetchLesson(name) };
+      if (link === explorer.link) playing = lesson;
+      return stepOf(lesson, link);
+    } catch (error) {
+      for (const key of LESSON_KEYS) link.delete(key);
+      tell("lesson", `The lesson “${name.slice(0, 60)}” was not opened. ${error.message}`);
+      return null;
+    }
+  }
+
+  /** A link that names only the step gets the step's own screen. */
+  function stepOf({ steps }, link) {
+    const asked = link.get("step") ?? "1", exists = asked - 1 in steps;
+    if (!exists) tell("lesson", `“step=${asked.slice(0, 20)}” was ignored: there is no such step.`);
+    link.set("step", exists ? Number(asked) : 1);
+    const step = steps[link.get("step") - 1];
+    if (String(withoutLesson(link)) === "") {
+      for (const [key, value] of withoutLesson(step.link)) link.append(key, value);
+    }
+    return step;
+  }
+
+  const go = (step) => load({ lesson: playing.name, step }, true);
+
+  function setText(id, text) {
+    if (byId(id).textContent !== text) byId(id).textContent = text;
+  }
 
   function write() {
-    byId("lesson").classList.toggle("open", current !== null);
-    if (!current) return;
-    const { lesson, index, answered } = current, step = lesson.steps[index];
-    const { own } = current;
-    const strayed = own && (own.subject !== subjectOf(explorer.link) ||
-      Object.values(facts).some((fact) => fact === "undefined"));
-    const numbers = strayed ? own.facts : facts;
-    byId("lesson").classList.toggle("strayed", Boolean(strayed));
-    const filled = (text) =>
-      text.replace(
-        /\{(\w+)\}/g,
-        (all, name) => current.facts[index].includes(name) ? numbers[name] ?? "…" : all,
-      );
-    byId("lesson-text").textContent = filled(step.text);
-    const answer = element("span", { className: answered ? "" : "withheld" }, filled(step.answer));
-    byId("lesson-question").replaceChildren(element("b", {}, filled(step.question)), " ", answer);
-    byId("lesson-place").textContent = `${index + 1} / ${lesson.steps.length}`;
-    byId("lesson-back").ariaDisabled = index === 0 && !answered;
-    byId("lesson-next").ariaDisabled = index === lesson.steps.length - 1 && !unanswered();
+    byId("lesson").classList.toggle("open", words !== null);
+    if (!words || !playing) return;
+    byId("lesson").classList.toggle("strayed", words.strayed);
+    for (const part of ["text", "question", "answer"]) setText(`lesson-${part}`, words[part]);
+    setText("lesson-place", `${number()} / ${playing.steps.length}`);
+    byId("lesson-answer").classList.toggle("withheld", withheld());
+    byId("lesson-back").setAttribute("aria-disabled", number() === 1 && !answered());
+    const last = number() === playing.steps.length && !withheld();
+    byId("lesson-next").setAttribute("aria-disabled", last);
   }
 
-  const unanswered = () => current.lesson.steps[current.index].answer && !current.answered;
-
-  /** With a `link`, the step's text goes with that screen instead of the step's own. */
-  async function enter(index, link = null) {
-    const step = current.lesson.steps[index];
-    Object.assign(current, { index, answered: false, own: null });
-    explorer.facts = current.facts[index];
-    presenting.use(step.controls);
-    facts = {};
-    const query = new URLSearchParams(link ?? step.link);
-    query.set("lesson", current.name);
-    query.set("step", index + 1);
-    const entered = current, ask = { link: step.link, facts: explorer.facts };
-    const [own] = await Promise.all([askFrames(ask).catch(() => null), explorer.load(query)]);
-    if (own && current === entered && current.index === index) {
-      current.own = {
-        subject: subjectOf(new URLSearchParams(own.link)),
-        facts: own.frames[0].facts,
-      };
-    }
+  function reveal(wanted) {
+    explorer.note({ answer: wanted ? 1 : null });
     write();
-  }
-
-  function leave() {
-    current = null;
-    explorer.facts = [];
-    presenting.use(null);
-    write();
+    if (wanted) byId("lesson-answer").scrollIntoView({ block: "nearest" });
   }
 
   on("click", "#lesson-next", () => {
-    if (unanswered()) current.answered = true, write();
-    else if (current.index + 1 < current.lesson.steps.length) enter(current.index + 1);
+    if (withheld()) reveal(true);
+    else if (playing && number() < playing.steps.length) go(number() + 1);
   });
   on("click", "#lesson-back", () => {
-    if (current.answered) current.answered = false, write();
-    else if (current.index > 0) enter(current.index - 1);
+    if (answered()) reveal(false);
+    else if (playing && number() > 1) go(number() - 1);
   });
-  on("click", "#lesson-restore", () => enter(current.index));
-  explorer.addEventListener("screen", write);
+  on("click", "#lesson-restore", () => playing && go(number()));
   on("click", "#lesson-close", () => {
-    leave();
-    explorer.note({ lesson: null, step: null });
-    presenting.markInUse();
+    playing = explorer.step = null;
+    explorer.change(Object.fromEntries(LESSON_KEYS.map((key) => [key, null])));
   });
   on("click", "[data-lesson]", (button) => {
     button.closest("dialog").close();
-    open({ lesson: button.dataset.lesson });
+    load({ lesson: button.dataset.lesson }, true);
   });
   explorer.addEventListener("frame", ({ detail }) => {
-    facts = detail.frame.facts;
-    if (current) write();
+    if (!words && !detail.frame.lesson) return;
+    words = detail.frame.lesson;
+    presenting.use(explorer.step?.controls);
+    write();
   });
 
-  /** Loads a link, with its lesson if it names one. */
-  return async function load(link) {
-    const name = link.get("lesson");
-    if (name === null) return leave(), explorer.load(link);
-    try {
-      current = { name, ...await fetchLesson(name), index: 0 };
-    } catch (error) {
-      leave();
-      for (const key of ["lesson", "step"]) link.delete(key);
-      await explorer.load(link);
-      return tell("lesson", `The lesson “${name.slice(0, 60)}” was not opened. ${error.message}`);
-    }
-    const asked = link.get("step") ?? "1", exists = asked - 1 in current.lesson.steps;
-    const bare = [...link.keys()].every((key) => key === "lesson" || key === "step");
-    await enter(exists ? asked - 1 : 0, bare ? null : link);
-    if (!exists) tell("lesson", `“step=${asked.slice(0, 20)}” was ignored: there is no such step.`);
+  return {
+    load,
+    /** Makes the lesson on screen follow the editor. `from` gives each step's former index. */
+    edited({ steps }, from = steps.map((_, i) => i)) {
+      if (playing?.name !== OWN) return;
+      const was = explorer.step, index = from.indexOf(number() - 1);
+      playing = { name: OWN, steps: structuredClone(steps) };
+      if (!steps.length) return byId("lesson-close").click();
+      if (steps[index]?.link !== was?.link) {
+        return go(index < 0 ? Math.min(number(), steps.length) : index + 1);
+      }
+      explorer.step = playing.steps[index];
+      explorer.note({ step: index + 1 });
+      explorer.refresh();
+    },
   };
 }

@@ -1,15 +1,16 @@
 // Wiring.
 
 import { mountClassroom } from "../classroom/lecturer.js";
+import { mountAddress } from "./address.js";
 import { kept, mountControls } from "./controls.js";
-import { appeared, byId, element, on, tell } from "./dom.js";
+import { appeared, byId, element, on } from "./dom.js";
 import { Explorer } from "./explorer.js";
 import { mountKeys } from "./keys.js";
 import { mountLessonEditor } from "./lesson-editor.js";
 import { mountLessons } from "./lessons.js";
 import { mountPresenting, restoreTheme } from "./present.js";
 import { Scene } from "./scene/scene.js";
-import { mountScreen, written } from "./screen.js";
+import { mountScreen } from "./screen.js";
 import { mountShare } from "./share.js";
 import { mountSliders } from "./sliders.js";
 import { mountUploads } from "./uploads.js";
@@ -25,29 +26,22 @@ const plotly = new Promise((resolve) => {
 });
 const scene = new Scene(byId("scene"), plotly);
 const presenting = mountPresenting(scene);
-const load = mountLessons(explorer, presenting, open);
-
+const lessons = mountLessons(explorer, presenting);
 /** Goes to another link, so that the browser's Back button returns to this one. */
-function open(query) {
-  const link = new URLSearchParams(query);
-  history.replaceState(null, "", `?${written(explorer.link)}`);
-  history.pushState(null, "", `?${written(link)}`);
-  tell("lesson");
-  return load(link);
-}
+const open = (query) => lessons.load(query, true);
 
 mountScreen(explorer, scene, mountSliders(explorer));
 mountControls(explorer, open);
 mountUploads(open);
 mountShare(explorer, scene);
-mountLessonEditor(explorer, open);
+mountLessonEditor(explorer, lessons);
 mountKeys(explorer, scene);
 const classroom = mountClassroom({
   panel: byId("class-panel"),
   card: byId("room-card"),
   link: () => new URLSearchParams(explorer.link),
   open: (query) => open(`${query}&${new URLSearchParams(kept(explorer.link, ["view", "camera"]))}`),
-  refresh: () => explorer.change({}),
+  refresh: () => explorer.refresh(),
 });
 
 let data;
@@ -58,9 +52,7 @@ explorer.addEventListener("screen", () => {
 on("click", "[data-opens]", ({ dataset }) => byId(dataset.opens).showModal());
 on("click", "[data-closes]", ({ dataset }) => byId(dataset.closes).close());
 
-const loadAddress = () => load(new URLSearchParams(location.search));
-addEventListener("popstate", loadAddress);
-loadAddress();
+mountAddress(explorer, lessons.load);
 
 // For the console, and for tests.
 globalThis.regplane = { explorer, scene };

@@ -62,6 +62,7 @@ function morphNode(node, wanted, spare) {
   if (node.nodeName === "INPUT") {
     node.checked = wanted.hasAttribute("checked");
     if (wanted.hasAttribute("value")) node.value = wanted.getAttribute("value");
+    node.setCustomValidity("");
   }
 }
 

@@ -5,6 +5,8 @@ import { byId, on, recall, remember } from "./dom.js";
 const MOST_TOUCHED = 3;
 const USUAL = ["noise", "seed"];
 
+const unnumbered = (key) => key.replace(/^move\.\d+\./, "move.");
+
 export function mountPresenting(scene) {
   const root = document.documentElement;
   // Keys of the controls in use: a lesson step's own, or else those touched last.
@@ -13,7 +15,7 @@ export function mountPresenting(scene) {
 
   function present(wanted) {
     root.classList.toggle("presenting", wanted);
-    byId("present").ariaPressed = wanted;
+    byId("present").setAttribute("aria-pressed", wanted);
     showAll(false);
     if (wanted) root.requestFullscreen?.().catch(() => {});
     else if (document.fullscreenElement) document.exitFullscreen();
@@ -22,14 +24,16 @@ export function mountPresenting(scene) {
 
   function showAll(wanted) {
     root.classList.toggle("all-controls", wanted);
-    byId("all-controls").ariaPressed = wanted;
+    byId("all-controls").setAttribute("aria-pressed", wanted);
   }
 
   function markInUse() {
     const own = [...document.querySelectorAll("#view-controls .control:not(.check)")]
       .map(({ dataset }) => dataset.key).filter((key) => key !== "term");
     const keys = named ?? (own.length ? own : touched.length ? touched : USUAL);
-    const matches = (key) => keys.some((k) => k.endsWith(".") ? key.startsWith(k) : k === key);
+    // A step may name a moved column without its row.
+    const matches = (key) =>
+      keys.some((k) => k.endsWith(".") ? key.startsWith(k) : [key, unnumbered(key)].includes(k));
     for (const control of document.querySelectorAll("main .control")) {
       control.classList.toggle("in-use", matches(control.dataset.key));
     }

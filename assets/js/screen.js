@@ -1,24 +1,18 @@
-// Putting the explorer's frames on the page, and its link in the address bar.
+// Putting the explorer's frames on the page.
 
 import { paintCharts } from "./charts.js";
-import { isEditing, select } from "./controls.js";
+import { select } from "./controls.js";
 import { byId, on, tell } from "./dom.js";
 import { morph } from "./morph.js";
 import { Unreachable } from "./server.js";
+import { isEditing } from "./typed.js";
 
-const ADDRESS_MS = 200;
 const BUSY_MS = 400;
-
-/** Commas and colons are legal in a query, and easier to read than their escapes. */
-export function written(link) {
-  return String(link).replaceAll("%2C", ",").replaceAll("%3A", ":");
-}
 
 export function mountScreen(explorer, scene, sliders) {
   let axes = [];
-  let addressTimer, busyTimer;
+  let busyTimer;
   let everShown = false;
-  const inHand = (control) => sliders.isHeld(control) || isEditing(control);
 
   const repaint = () => paintCharts(byId("panel"));
   new ResizeObserver(repaint).observe(byId("panel"));
@@ -27,11 +21,11 @@ export function mountScreen(explorer, scene, sliders) {
   function markCamera() {
     for (const button of document.querySelectorAll("[data-camera]")) {
       const pressed = String(button.dataset.camera === scene.camera.position);
-      if (button.ariaPressed !== pressed) button.ariaPressed = pressed;
+      if (button.getAttribute("aria-pressed") !== pressed) {
+        button.setAttribute("aria-pressed", pressed);
+      }
     }
   }
-
-  const writeAddress = () => history.replaceState(null, "", `?${written(explorer.link)}`);
 
   explorer.addEventListener("frame", ({ detail: { frame, arrays } }) => {
     axes = frame.axes;
@@ -40,18 +34,15 @@ export function mountScreen(explorer, scene, sliders) {
     repaint();
   });
 
-  explorer.addEventListener("screen", ({ detail: { controls, whole } }) => {
+  explorer.addEventListener("screen", ({ detail: { controls, whole, overtaken } }) => {
+    const inHand = (control) =>
+      overtaken.includes(control.name) ||
+      (!whole && (sliders.isHeld(control) || isEditing(control)));
     for (const [id, html] of Object.entries(controls)) morph(byId(id), html, inHand);
     document.body.dataset.view = explorer.link.get("view") ?? "fit";
     if (whole) scene.go(explorer.link.get("camera") ?? "3d", everShown);
     everShown = true;
     markCamera();
-    writeAddress();
-  });
-
-  explorer.addEventListener("link", () => {
-    clearTimeout(addressTimer);
-    addressTimer = setTimeout(writeAddress, ADDRESS_MS);
   });
 
   explorer.addEventListener("waiting", () => {
@@ -71,15 +62,21 @@ export function mountScreen(explorer, scene, sliders) {
   });
 
   // A complaint about something that the user has since moved on from.
-  on("change", ":is(#source, main) [name]", () => {
+  explorer.addEventListener("jump", () => {
     tell("lesson");
     byId("faults").querySelector("[data-topic=upload].problem")?.remove();
   });
 
+  // On a phone, messages stay in sight above the lesson.
+  new ResizeObserver(([{ target }]) => {
+    byId("message").style.setProperty("--lesson-height", `${target.offsetHeight}px`);
+  }).observe(byId("lesson"));
+
   on("click", "[data-camera]", ({ dataset }) => scene.go(dataset.camera));
   scene.addEventListener("camera", () => {
     const value = String(scene.camera);
-    explorer.note({ camera: value === "3d" ? null : value });
+    // A link that is still loading has a camera of its own.
+    if (!explorer.loading) explorer.note({ camera: value === "3d" ? null : value });
     markCamera();
   });
   scene.addEventListener("pick", ({ detail: row }) => select(explorer, row));

@@ -1,8 +1,8 @@
 // The Share dialog's buttons. A Dash callback fills in its link, QR code and scripts.
 
+import { written } from "./address.js";
 import { byId, element, on, saveFile } from "./dom.js";
-import { OWN } from "./lessons.js";
-import { written } from "./screen.js";
+import { OWN, withoutLesson } from "./lessons.js";
 import { request } from "./server.js";
 
 const PICTURE_WIDTH = 2400;
@@ -10,8 +10,7 @@ const PICTURE_WIDTH = 2400;
 export function mountShare(explorer, scene) {
   on("click", "[data-opens=share-dialog]", () => {
     // The lesson that a lecturer built is not in anyone else's browser.
-    const link = new URLSearchParams(explorer.link);
-    if (link.get("lesson") === OWN) ["lesson", "step"].forEach((key) => link.delete(key));
+    const link = explorer.link.get("lesson") === OWN ? withoutLesson(explorer.link) : explorer.link;
     dash_clientside.set_props("shared", { data: { link: written(link), at: Date.now() } });
   });
 
@@ -27,14 +26,14 @@ export function mountShare(explorer, scene) {
   };
   for (const [format, [name, make]] of Object.entries(files)) {
     on("click", `#download-${format}`, async (button) => {
-      button.ariaBusy = "true";
+      button.setAttribute("aria-busy", true);
       byId("share-fault").textContent = "";
       try {
         saveFile(await make(), name);
       } catch (error) {
         byId("share-fault").textContent = error.message;
       }
-      button.ariaBusy = "false";
+      button.removeAttribute("aria-busy");
     });
   }
 }
@@ -50,6 +49,17 @@ function copy(button, source) {
 
 /** The scene painted large, with every word of the equation and labels where the page has it. */
 function picture(scene) {
+  // The page hides the end of a long equation. The whole of it takes room from the scene.
+  byId("equation").classList.add("whole");
+  scene.restyle();
+  try {
+    return paint(scene);
+  } finally {
+    byId("equation").classList.remove("whole");
+  }
+}
+
+function paint(scene) {
   const [top, drawn] = ["equation", "scene"].map((id) => byId(id).getBoundingClientRect());
   const bottom = Math.max(drawn.bottom, byId("caption").getBoundingClientRect().bottom);
   const [left, width] = [Math.min(top.left, drawn.left), Math.max(top.width, drawn.width)];
@@ -76,7 +86,8 @@ function writeText(pen, holder) {
     for (const { 0: word, index } of node.data.matchAll(/\S+/g)) {
       range.setStart(node, index);
       range.setEnd(node, index + word.length);
-      const { x, y } = range.getBoundingClientRect();
+      const { x, y, width } = range.getBoundingClientRect();
+      if (!width) continue;
       const baseline = y + pen.measureText(word).fontBoundingBoxAscent;
       pen.strokeText(word, x, baseline);
       pen.fillText(word, x, baseline);

@@ -2,6 +2,7 @@
 
 import { byId, on } from "./dom.js";
 import { nearestIndex } from "./track.js";
+import { boxOf, read, show } from "./typed.js";
 
 const known = new Map();
 
@@ -20,18 +21,11 @@ function stopsOf({ min, max, step, dataset }) {
   return known.get(shape);
 }
 
-const boxOf = (slider) => slider.parentNode.querySelector("[type=number]");
 const stopOf = (slider) => stopsOf(slider)[Math.round((slider.value - slider.min) / slider.step)];
 
 /** The box may hold a value between stops, or one that was refused. */
 function valueOf(slider) {
-  const box = boxOf(slider);
-  return box && isUsable(box) ? Number(box.value) : stopOf(slider);
-}
-
-export function isUsable({ value, validity, dataset }) {
-  const whole = !("whole" in dataset) || !validity.stepMismatch;
-  return value !== "" && whole && !validity.rangeOverflow && !validity.rangeUnderflow;
+  return read(boxOf(slider)).value ?? stopOf(slider);
 }
 
 export function mountSliders(explorer) {
@@ -39,9 +33,9 @@ export function mountSliders(explorer) {
   let playing = null;
 
   function slide(slider, value) {
-    slider.ariaValueText = value;
-    const box = boxOf(slider);
-    if (box) box.value = value;
+    if (explorer.loading) return;
+    show(boxOf(slider), value);
+    slider.setAttribute("aria-valuetext", boxOf(slider).value);
     explorer.slide(slider.name, value, stopsOf(slider), clearsOf(slider));
   }
 
@@ -57,7 +51,7 @@ export function mountSliders(explorer) {
 
   function stop() {
     clearInterval(playing?.timer);
-    playing?.button.setAttribute("aria-pressed", "false");
+    playing?.button.removeAttribute("aria-pressed");
     playing = null;
   }
 
@@ -65,7 +59,7 @@ export function mountSliders(explorer) {
     const slider = byId(button.dataset.play), stops = stopsOf(slider);
     const wasPlaying = playing?.button === button;
     stop();
-    if (wasPlaying) return;
+    if (wasPlaying || explorer.loading) return;
     if (slider.dataset.stops === undefined && matchMedia("(prefers-reduced-motion)").matches) {
       return place(slider, stops.at(-1));
     }
@@ -93,11 +87,12 @@ export function mountSliders(explorer) {
     });
   }
   on("click", "[data-play]", play);
-  on("click", "[data-set], [data-add]", stop);
+  explorer.addEventListener("jump", stop);
   on("click", "[data-add]", ({ dataset }) => {
-    const slider = byId(dataset.to), { min, max } = boxOf(slider);
+    stop();
+    const slider = byId(dataset.to), { low, high } = boxOf(slider).dataset;
     const value = valueOf(slider) + Number(dataset.add);
-    place(slider, value <= max ? value : Number("roams" in slider.dataset ? min : max));
+    place(slider, value <= high ? value : Number("roams" in slider.dataset ? low : high));
   });
 
   return {

@@ -1,12 +1,15 @@
 """Plain sentences about what a fit left out, and what it could not settle."""
 
-from components.display.names import listing, term_name, variable_name
+from components.display.names import level_name, listing, own_name, term_name, variable_name
 from components.display.numbers import count
+from regression.design import Variable
 from regression.model import Regression
 
 
-def dropped_rows(regression: Regression) -> list[str]:
-    return [f"{count(n, 'row')} dropped: {why}." for why, n in regression.dropped.items()]
+def dropped_rows(regression: Regression, but_for: str = "") -> list[str]:
+    """`but_for` is a reason that is told elsewhere."""
+    dropped = regression.dropped.items()
+    return [f"{count(n, 'row')} dropped: {why}." for why, n in dropped if why != but_for]
 
 
 def left_out(regression: Regression) -> list[str]:
@@ -23,29 +26,47 @@ def unsettled(regression: Regression) -> list[str]:
     return _dependencies(regression) + _exactness(regression)
 
 
+def single_level(regression: Regression) -> list[Variable]:
+    """The categories whose effects cannot be estimated, as only one of their levels occurs."""
+    predictors = regression.design.predictors.values()
+    return [v for v in predictors if v.categorical and len(v.levels) == 1]
+
+
 def _dependencies(regression: Regression) -> list[str]:
-    fit, aliases = regression.fit, regression.fit.solution.aliases
-    names = [term_name(term, 80) for term in regression.design.terms]
+    fit, terms, lone = regression.fit, regression.design.terms, single_level(regression)
+    names = [term_name(term, 80) for term in terms]
+    aliases = {
+        column: parts
+        for column, parts in fit.solution.aliases.items()
+        if not any(factor.variable in lone for factor in terms[column])
+    }
+    sentences = [
+        f"Every row has {own_name(v)} = {level_name(v, v.levels[0], 80)}, so the effect of "
+        f"{own_name(v)} cannot be estimated."
+        for v in lone
+    ]
     if not aliases:
-        return []
+        return sentences
     if fit.n == fit.rank:
         causes = [f"{count(fit.n, 'row')} cannot fix {len(names)} coefficients."]
     else:
-        causes = [
-            _dependency(names, column, parts, fit.intercept) for column, parts in aliases.items()
-        ]
+        causes = [_dependency(regression, names, column) for column in aliases]
     omitted = listing([names[column] for column in aliases])
     choice = (
-        f"Many planes fit equally well. Like R, the Fit view picks one by leaving out {omitted}."
+        "Many sets of coefficients fit equally well. Like R, the Fit view picks one by leaving "
+        f"out {omitted}."
     )
-    return [" ".join([*causes[:3], choice])]
+    return [*sentences, " ".join([*causes[:3], choice])]
 
 
-def _dependency(names: list[str], column: int, parts: list[int], intercept: bool) -> str:
-    others = [names[part] for part in parts if part or not intercept]
-    if not others:
-        return f"{names[column]} never varies, so it has no slope."
-    return f"{names[column]} can be worked out exactly from {listing(others)}."
+def _dependency(regression: Regression, names: list[str], column: int) -> str:
+    fit, term = regression.fit, regression.design.terms[column]
+    others = [names[part] for part in fit.solution.aliases[column] if part or not fit.intercept]
+    if others:
+        return f"{names[column]} can be worked out exactly from {listing(others)}."
+    if all(factor.level is not None for factor in term):
+        return f"No row has both {listing([term_name((factor,), 80) for factor in term])}."
+    return f"{names[column]} never varies, so it has no slope."
 
 
 def _exactness(regression: Regression) -> list[str]:

@@ -6,13 +6,15 @@ from datetime import datetime, timedelta
 from regression.table import Column
 
 UNDEFINED = "undefined"
+MAX_DIGITS = 15
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def number(value: float, beside: float = 0) -> str:
     """Three decimals near 1, and at least three significant digits anywhere.
 
-    A value that is small `beside` another, such as its standard error, takes that one's decimals,
+    `beside` is the value's uncertainty, such as its standard error. The digits go on until they
+    reach the uncertainty's second. A value smaller than its uncertainty takes that one's decimals,
     so that it keeps its width as it passes zero.
     """
     size = abs(value)
@@ -22,14 +24,28 @@ def number(value: float, beside: float = 0) -> str:
         value, size = value + 0.0, beside
     if size == 0:
         return "0"
-    if 0.1 <= size < 9.9995:
-        text = f"{value:.3f}"
-    elif 1e-4 <= size < 1e7:
-        decimals = (2 if size < 1 else 3) - math.floor(math.log10(size * 1.00005))
-        text = f"{value:,.{max(decimals, 0)}f}" if size >= 1e4 else f"{value:.{max(decimals, 0)}f}"
-    else:
-        return scientific(value, 2)
+    power = math.floor(math.log10(size * 1.00005))
+    digits = digits_to_reach(size, beside)
+    if not (1e-4 <= size < 1e7 or (0 < power < digits - 1)):
+        return scientific(value, max(digits - 1, 2))
+    decimals = max(digits - 1 - power, (2 if power < 0 else 3) - power, 0)
+    text = f"{value:,.{decimals}f}" if size >= 1e4 else f"{value:.{decimals}f}"
     return text.replace("-", "−")
+
+
+def digits_to_reach(size: float, uncertainty: float) -> int:
+    """The significant digits that a value needs, to show two digits of its uncertainty."""
+    if not 0 < uncertainty < size < math.inf:
+        return 0
+    return min(math.floor(math.log10(size)) - math.floor(math.log10(uncertainty)) + 2, MAX_DIGITS)
+
+
+def fraction(value: float) -> str:
+    """For R², a correlation or a leverage: it is printed as 1 only when it is 1."""
+    gap = 1 - abs(value)
+    if not 1e-13 < gap <= 0.0005:
+        return number(value)
+    return f"{value:.{math.ceil(-math.log10(gap) - 1e-6)}f}".replace("-", "−")
 
 
 def scientific(value: float, decimals: int, trim: bool = False) -> str:
@@ -85,4 +101,7 @@ def cell(column: Column, value: float) -> str:
         return "missing"
     if column.kind == "category":
         return column.levels[int(value)]
-    return date(value) if column.kind == "date" else plain(value, 7)
+    if column.kind == "date":
+        return date(value)
+    # A value that someone wrote down is given whole, and a computed one is rounded.
+    return plain(value, 14 if float(f"{value:.14g}") == value else 7)

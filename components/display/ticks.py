@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from components.display import numbers
-from components.display.names import shorten
+from components.display.names import level_name
 from regression.design import Variable
 
 Ticks = tuple[tuple[float, str], ...]
@@ -64,5 +64,5 @@ def date_ticks(low: float, high: float) -> Ticks:
 
 def variable_ticks(variable: Variable, low: float, high: float) -> Ticks:
     if variable.categorical:
-        return tuple((float(i), shorten(variable.column.levels[i], 16)) for i in variable.levels)
+        return tuple((float(i), level_name(variable, i, 16)) for i in variable.levels)
     return date_ticks(low, high) if variable.column.kind == "date" else number_ticks(low, high)

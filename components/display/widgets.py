@@ -7,6 +7,7 @@ from typing import Any
 from markupsafe import Markup
 
 from components.display.markup import NOTHING, join, tag
+from components.display.numbers import date
 from components.scenario.kinds import Choice, Flag, Names, Number, Setting, Whole, exact
 from components.scenario.scenario import Scenario
 
@@ -28,12 +29,13 @@ def slider(
     *extras: Markup,
     span: tuple[float, float] | None = None,
     roams: bool = False,
-    reading: str = "",
+    dated: str = "",
     below: Markup = NOTHING,
 ) -> Markup:
     """With a box for any value. The track covers `span`, or else the setting's whole range.
 
-    A track that `roams` stays put until the value reaches one of its ends.
+    A track that `roams` stays put until the value reaches one of its ends. A value that is
+    `dated` counts days since 1970, and is typed as a "date" or a "datetime-local".
     """
     low, high = span or (setting.low, setting.high)
     position = value
@@ -50,37 +52,67 @@ def slider(
         value=exact(position),
         data_stops=",".join(map(str, setting.stops)) or None,
         data_roams=roams,
-        aria_valuetext=reading or exact(value),
+        aria_valuetext=date(value) if dated else exact(value),
         **_named(setting),
     )
-    box = tag(
+    label = tag("label", setting.label, for_=setting.key)
+    box = _box(setting, value, dated)
+    return _control(setting, label, *extras, box, track, below, kind="slider")
+
+
+def _box(setting: Number, value: float, dated: str) -> Markup:
+    """A browser's own number box would drop a decimal comma, and read 85,5 as 855."""
+    return tag(
         "input",
-        type="number",
-        value=exact(value),
-        step=exact(setting.step),
-        min=exact(setting.low),
-        max=exact(setting.high),
-        aria_label=f"{setting.label}, typed",
+        type=dated or "text",
+        class_="typed",
+        value=date(value).replace(" ", "T") + _midnight(value, dated) if dated else exact(value),
+        step=1 if dated else None,
+        # A phone's number pad has no minus sign.
+        inputmode="decimal" if setting.low >= 0 else None,
+        autocomplete="off",
+        data_low=exact(setting.low),
+        data_high=exact(setting.high),
         data_whole=isinstance(setting, Whole),
+        aria_label=f"{setting.label}, typed",
         **_named(setting),
     )
-    label = tag("label", setting.label, for_=setting.key, title=setting.label)
-    readout = tag("output", reading) if reading else box
-    return _control(setting, label, *extras, readout, track, below, kind="slider")
 
 
-def select(setting: Setting[Any], value: str, options: Mapping[str, str]) -> Markup:
-    label = tag("span", setting.label, title=setting.label)
+def _midnight(days: float, dated: str) -> str:
+    return "T00:00" if dated == "datetime-local" and " " not in date(days) else ""
+
+
+def select(
+    setting: Setting[Any],
+    value: str,
+    options: Mapping[str, str],
+    barred: Mapping[str, str] | None = None,
+) -> Markup:
+    """`barred` gives, for each option that cannot be chosen now, the sentence that says why."""
+    label, choices = tag("span", setting.label), menu(setting, value, options, barred or ())
     kind = "menu" if len(setting.label) > SHORT_LABEL else "menu short"
-    return _control(setting, label, menu(setting, value, options), kind=kind, element="label")
+    return _control(setting, label, choices, _reasons(barred), kind=kind, element="label")
 
 
-def menu(setting: Setting[Any], value: str, options: Mapping[str, str]) -> Markup:
-    return tag("select", menu_options(value, options), aria_label=setting.label, **_named(setting))
+def menu(
+    setting: Setting[Any], value: str, options: Mapping[str, str], barred: Collection[str] = ()
+) -> Markup:
+    choices = menu_options(value, options, barred)
+    return tag("select", choices, aria_label=setting.label, **_named(setting))
 
 
-def menu_options(value: str, options: Mapping[str, str]) -> Markup:
-    return join(tag("option", text, value=v, selected=v == value) for v, text in options.items())
+def menu_options(value: str, options: Mapping[str, str], barred: Collection[str] = ()) -> Markup:
+    return join(
+        tag("option", text, value=option, selected=option == value, disabled=option in barred)
+        for option, text in options.items()
+    )
+
+
+def _reasons(barred: Mapping[str, str] | None) -> Markup:
+    if not barred:
+        return NOTHING
+    return tag("small", " ".join(dict.fromkeys(barred.values())), class_="reason")
 
 
 def chips(
@@ -88,19 +120,29 @@ def chips(
     chosen: Collection[str],
     options: Mapping[str, str],
     more: Markup = NOTHING,
+    barred: Mapping[str, str] | None = None,
 ) -> Markup:
     """Any number of them for a list of names, and otherwise one."""
     kind = "checkbox" if isinstance(setting, Names) else "radio"
     buttons = join(
         tag(
             "label",
-            tag("input", type=kind, value=value, checked=value in chosen, **_named(setting)),
+            tag(
+                "input",
+                type=kind,
+                value=value,
+                checked=value in chosen,
+                disabled=value in (barred or ()),
+                **_named(setting),
+            ),
             tag("span", text, title=text),
         )
         for value, text in options.items()
     )
     legend, row = tag("legend", setting.label), tag("div", buttons)
-    return _control(setting, legend, row, more, kind=f"chips {kind}", element="fieldset")
+    return _control(
+        setting, legend, row, more, _reasons(barred), kind=f"chips {kind}", element="fieldset"
+    )
 
 
 def one_of(setting: Setting[Any], value: str, options: Mapping[str, str]) -> Markup:
@@ -122,10 +164,13 @@ def some_of(setting: Names, chosen: Sequence[str], options: Mapping[str, str]) -
     return chips(setting, chosen, {value: options[value] for value in chosen}, more)
 
 
-def checkbox(setting: Flag, value: bool, swatch: str = "") -> Markup:
-    box = tag("input", type="checkbox", checked=value, data_flag=True, **_named(setting))
+def checkbox(setting: Flag, value: bool, swatch: str = "", barred: str = "") -> Markup:
+    """`barred` says why it cannot be ticked now."""
+    state = {"checked": value and not barred, "disabled": bool(barred)}
+    box = tag("input", type="checkbox", data_flag=True, **state, **_named(setting))
     sample = tag("i", class_=f"swatch {swatch}") if swatch else NOTHING
-    return _control(setting, box, sample, setting.label, kind="check", element="label")
+    label = tag("span", setting.label, _reasons({"": barred} if barred else None))
+    return _control(setting, box, sample, label, kind="check", element="label")
 
 
 def button(text: str, changes: Mapping[str, object], **attributes: object) -> Markup:

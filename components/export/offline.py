@@ -15,7 +15,7 @@ PAGE = """<!doctype html>
 <title>regplane figure</title>
 <style>{css}</style>
 <body class="offline"><main>
-<h1 id="equation">{equation}</h1>
+<h1 id="equation" class="whole">{equation}</h1>
 <div id="scene" tabindex="0" role="application" aria-label="The scene. Drag to turn it."></div>
 <div id="notes">{notes}</div>
 </main>

@@ -5,10 +5,12 @@ from components.export.script_plan import Entry, Plan
 from components.stage import Stage
 
 FUNCTIONS = {"log": "log({0})", "exp": "exp({0})"}
+# lm drops a column when less than 10⁻⁷ of it is left after the earlier ones.
+MAX_CONDITION = 1e6
 
 
 def r_script(stage: Stage) -> str:
-    plan = Plan(stage)
+    plan = Plan(stage, FUNCTIONS)
     lines = _data(plan)
     for entry in plan.scaled:
         name = entry.name
@@ -45,15 +47,15 @@ def _column(entry: Entry) -> str:
         return f'as.numeric(as.POSIXct({padded}, tz = "UTC")) / 86400'
     if not entry.variable.categorical:
         return f"as.numeric({cells})"
-    if len(entry.levels) == 1:
-        return "1"  # lm refuses a factor with one level.
+    if entry.level is not None:
+        return f"as.numeric({cells} == {_quote(entry.levels[0])})"
     return f"factor({cells}, levels = c({', '.join(map(_quote, entry.levels))}))"
 
 
 def _fit(plan: Plan) -> list[str]:
     intercept = plan.stage.fit.intercept
     if plan.distance == "perpendicular":
-        response, *predictors = plan.spelt(FUNCTIONS).values()
+        response, *predictors = map(plan.spelt, plan.entries.values())
         return [
             f"cloud <- with(d, cbind({', '.join([*predictors, response])}))",
             f"normal <- prcomp(cloud, center = {str(intercept).upper()})$rotation[, ncol(cloud)]",
@@ -61,28 +63,40 @@ def _fit(plan: Plan) -> list[str]:
             " / tail(normal, 1)",
             "print(estimates)",
         ]
-    lines = [f"fit <- lm({plan.formula(FUNCTIONS, 'I({}^2)', lambda columns: True)}, data = d)"]
+    # By default lm drops a term that is only nearly dependent.
+    tolerance = ", tol = 1e-14" if plan.condition > MAX_CONDITION and not plan.stage.plane else ""
+    lines = [*plan.remarks, f"fit <- lm({plan.formula('I({}^2)')}, data = d{tolerance})"]
     if plan.distance != "vertical":
         return [
             *lines,
-            f"# The same plane, solved for {plan.entries[plan.stage.response.name].name}.",
+            f"# The same plane, solved for {plan.response.name}.",
             f"weights <- append(-coef(fit), 1, after = {plan.along})",
             "estimates <- unname(-head(weights, -1) / tail(weights, 1))",
             "print(estimates)",
         ]
-    if plan.cluster is not None:
-        return [
-            *lines,
-            'errors <- sqrt(diag(sandwich::vcovCL(fit, cluster = d$cluster, type = "HC1")))',
-            "estimates <- na.omit(coef(fit)); t <- estimates / errors",
-            "p <- 2 * pt(-abs(t), df = length(unique(d$cluster)) - 1)",
+    if plan.cluster is None:
+        lines += ["print(summary(fit))", "print(confint(fit))"]
+    else:
+        lines += [
+            'covariance <- sandwich::vcovCL(fit, cluster = d$cluster, type = "HC1")',
+            "estimates <- coef(fit); errors <- sqrt(diag(covariance)); t <- estimates / errors",
+            "df <- length(unique(d$cluster)) - 1; p <- 2 * pt(-abs(t), df)",
             "print(cbind(estimates, errors, t, p))",
         ]
-    lines += ["print(summary(fit))", "print(confint(fit))"]
-    if plan.predicts:
-        values = ", ".join(f"{name} = {value}" for name, value in plan.new_values(_quote))
-        lines.append(f"new <- data.frame({values})")
-        lines += [
-            f'print(predict(fit, new, interval = "{k}"))' for k in ("confidence", "prediction")
+    return lines + _prediction(plan) if plan.predicts else lines
+
+
+def _prediction(plan: Plan) -> list[str]:
+    values = ", ".join(f"{name} = {value}" for name, value in plan.new_values(_quote))
+    if plan.cluster is None:
+        lines = [
+            f'{k} <- predict(fit, new, interval = "{k}")' for k in ("confidence", "prediction")
         ]
-    return lines
+    else:
+        lines = [
+            "at <- model.matrix(delete.response(terms(fit)), new, xlev = fit$xlevels)",
+            "variance <- c(at %*% covariance %*% t(at)); reach <- c(0, -1, 1) * qt(0.975, df)",
+            "confidence <- predict(fit, new) + reach * sqrt(variance)",
+            "prediction <- predict(fit, new) + reach * sqrt(variance + sigma(fit)^2)",
+        ]
+    return [f"new <- data.frame({values})", *lines, "print(confidence); print(prediction)"]

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from components.scenario.settings import SELECT
 from components.stage import Stage
 from regression.table import Column, Floats, Table
 
@@ -23,12 +22,18 @@ def with_results(stage: Stage) -> Table:
         columns[name] = Column(name, full)
 
     fitted = fit.x @ stage.plane.coefficients if stage.plane else fit.fitted
-    add("fitted", fitted)
-    add("residual", fit.y - fitted if stage.plane else fit.residuals)
+    # A transformed response has another scale than its column, so the names say which.
+    scale = f" {stage.response.label}" if stage.response.transform else ""
+    add(f"fitted{scale}", fitted)
+    add(f"residual{scale}", fit.y - fitted if stage.plane else fit.residuals)
     if stage.plane:
         add("distance", stage.plane.distances)
     if stage.moves:
-        add("moved", 1.0 * (stage.regression.rows + 1 == stage.scenario[SELECT]), otherwise=0)
+        add(
+            "moved",
+            1.0 * (np.isin(stage.regression.rows + 1, [row for row, _ in stage.moves])),
+            otherwise=0,
+        )
     add("in_fit", 1, otherwise=0)
     # Names that a column already holds need not be written twice.
     first = next(iter(columns.values()))

@@ -6,11 +6,12 @@ from typing import Any
 
 import orjson
 
-from components.display.markup import tag
-from components.frames.controls import controls_html
-from components.frames.facts import fact
-from components.frames.frame import Frame, make_frame
+from components.display.markup import join
+from components.frames.controls import controls_html, controls_without_data
+from components.frames.frame import PARTS, Frame, make_frame
+from components.frames.narration import Narrator, Step
 from components.frames.registry import SETTINGS
+from components.frames.remarks import problem
 from components.opening import FindSource, built_in
 from components.scenario.kinds import Number, exact
 from components.scenario.scenario import find_setting, read_link, write_link
@@ -27,20 +28,26 @@ MAX_BYTES = 400_000
 
 def screen(
     link: str,
-    facts: Sequence[str] = (),
+    step: Step | None = None,
     find: FindSource = built_in,
     uploads: Mapping[str, str] | None = None,
 ) -> dict[str, Any]:
+    """`step` is the lesson step whose words go with it."""
     scenario, problems = read_link(link, SETTINGS)
-    frame, pool = make_frame(scenario, find), Pool()
-    encoded = _encode(frame, pool, facts)
-    named = "".join(tag("p", problem, class_="problem") for problem in problems)
-    encoded["html"]["remarks"] = named + str(encoded["html"]["remarks"])
+    narrator, pool = Narrator(step, find) if step else None, Pool()
+    try:
+        frame = make_frame(scenario, find)
+    except InputError as error:
+        encoded, controls = _without_data(error, narrator), controls_without_data(uploads or {})
+    else:
+        encoded, controls = _encode(frame, pool, narrator), controls_html(frame, uploads or {})
+        scenario, html = frame.opened.scenario, encoded["html"]
+        html["remarks"] = join([*map(problem, problems), html["remarks"]])
     return {
         "frames": [encoded],
         "arrays": pool.encoded(),
-        "link": write_link(frame.opened.scenario, SETTINGS),
-        "controls": controls_html(frame, uploads or {}),
+        "link": write_link(scenario, SETTINGS),
+        "controls": controls,
     }
 
 
@@ -48,7 +55,7 @@ def stops(
     link: str,
     key: str,
     values: Sequence[float],
-    facts: Sequence[str] = (),
+    step: Step | None = None,
     find: FindSource = built_in,
 ) -> dict[str, Any]:
     """Frames for the first few `values`. Axes that one frame widens stay wide in the next."""
@@ -56,10 +63,10 @@ def stops(
     scenario, setting = read_link(link, SETTINGS)[0], find_setting(key, SETTINGS)
     if not isinstance(setting, Number):
         raise InputError(f"“{key}” is not a slider.")
-    frames, pool = [], Pool()
+    frames, narrator, pool = [], Narrator(step, find) if step else None, Pool()
     for value in values[:MAX_FRAMES]:
         scenario = scenario.updated({key: setting.read([exact(value)])})
-        frames.append(_encode(make_frame(scenario, find), pool, facts))
+        frames.append(_encode(make_frame(scenario, find), pool, narrator))
         if frames[-1]["axes"]:
             scenario = scenario.updated({AXES.key: frames[-1]["axes"]})
         if time.perf_counter() - started > MAX_SECONDS or pool.nbytes > MAX_BYTES:
@@ -71,7 +78,7 @@ def to_json(answer: dict[str, Any]) -> bytes:
     return orjson.dumps(answer, option=orjson.OPT_SERIALIZE_NUMPY)
 
 
-def _encode(frame: Frame, pool: Pool, facts: Sequence[str]) -> dict[str, Any]:
+def _encode(frame: Frame, pool: Pool, narrator: Narrator | None) -> dict[str, Any]:
     scene = frame.picture.scene if frame.picture else None
     ranges = scene.box.ranges if isinstance(scene, Figure) else ()
     return {
@@ -79,5 +86,11 @@ def _encode(frame: Frame, pool: Pool, facts: Sequence[str]) -> dict[str, Any]:
         # What the link's `axes` must hold to keep this frame's axes.
         "axes": tuple(end for ends in ranges for end in ends),
         "html": frame.html(),
-        "facts": {name: fact(frame, name) for name in facts},
+        "lesson": narrator and narrator.narrate(frame),
     }
+
+
+def _without_data(error: InputError, narrator: Narrator | None) -> dict[str, Any]:
+    """Nothing is drawn, because any other data would be taken for those that the link names."""
+    html = dict.fromkeys(PARTS, "") | {"remarks": problem(str(error))}
+    return {"scene": None, "axes": (), "html": html, "lesson": narrator and narrator.narrate(None)}

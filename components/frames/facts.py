@@ -1,20 +1,21 @@
-"""The numbers that a lesson's text can quote, as {name}."""
+"""The numbers and names that a lesson's text can quote, as {name}. Each is the screen's own."""
 
 import re
 
-import numpy as np
-
-from components.display.numbers import UNDEFINED, number, p_value, percent
+from components.display.names import term_name, variable_name
+from components.display.numbers import fraction, number, p_value, percent
 from components.frames.frame import Frame
 from components.stage import Stage
-from regression.slopes import correlation, simple_line, variance_inflation
+from components.views.slices import simple_slope
+from components.views.view import Fact, Picture
+from regression.slopes import correlation, variance_inflation
 
 # Followed by a term's position: 0 for the intercept, 1 for the first slope.
-PER_TERM = re.compile(r"(b|se|p|low|high|simple|vif)(\d{1,2})")
-OF_FIT = ("n", "r2", "explained", "sigma", "rss", "correlation", "clusters")
+PER_TERM = re.compile(r"(b|best|se|p|low|high|simple|vif|term)(\d{1,2})")
+OF_FIT = ("response", "n", "r2", "explained", "sigma", "rss", "correlation", "clusters")
 OF_VIEWS = (
     *("hand_rss", "coverage", "samples", "spread", "digits"),
-    *("row", "studentised", "leverage", "cook"),
+    *("row", "influential", "studentised", "leverage", "cook"),
 )
 
 
@@ -22,43 +23,60 @@ def is_fact(name: str) -> bool:
     return name in OF_FIT or name in OF_VIEWS or PER_TERM.fullmatch(name) is not None
 
 
-def fact(frame: Frame, name: str) -> str:
-    if frame.stage is None or frame.picture is None:
-        return UNDEFINED
+def fact(frame: Frame, name: str) -> Fact:
+    stage, picture = frame.stage, frame.picture
+    if stage is None or picture is None:
+        return Fact()
+    if name in picture.facts:
+        return picture.facts[name]
     if name in OF_FIT:
-        return _of_fit(frame.stage, name)
+        return _of_fit(stage, name)
     if match := PER_TERM.fullmatch(name):
-        return _of_term(frame.stage, match[1], int(match[2]) - (not frame.stage.fit.intercept))
-    return frame.picture.facts.get(name, UNDEFINED)
+        column = int(match[2]) if stage.fit.intercept else int(match[2]) - 1
+        if 0 <= column < len(stage.fit.names):
+            return _of_term(stage, picture, match[1], column)
+    return Fact()
 
 
-def _of_fit(stage: Stage, name: str) -> str:
+def _of_fit(stage: Stage, name: str) -> Fact:
     fit = stage.fit
     if name == "correlation":
-        values = [variable.values for variable in stage.axes]
-        return number(correlation(*values)) if len(values) == 2 else UNDEFINED
+        # The codes of three or more levels are in no meaningful order.
+        values = [v.values for v in stage.axes if not v.categorical or len(v.levels) == 2]
+        return Fact.of(correlation(*values), fraction) if len(values) == 2 else Fact()
+    if stage.plane and name in ("r2", "explained", "sigma"):
+        return Fact()
     return {
-        "n": f"{fit.n:,}",
-        "r2": number(fit.r_squared),
-        "explained": percent(fit.r_squared),
-        "sigma": number(fit.sigma),
-        "rss": number(stage.plane.sum_of_squares if stage.plane else fit.rss),
-        "clusters": f"{fit.cluster_count:,}",
+        "response": Fact(variable_name(stage.response)),
+        "n": Fact.of(fit.n, "{:,}".format),
+        "r2": Fact.of(fit.r_squared, fraction),
+        "explained": Fact.of(fit.r_squared, percent),
+        "sigma": Fact.of(fit.sigma),
+        "rss": Fact.of(stage.plane.sum_of_squares if stage.plane else fit.rss),
+        "clusters": Fact() if fit.clusters is None else Fact.of(fit.cluster_count, "{:,}".format),
     }[name]
 
 
-def _of_term(stage: Stage, kind: str, column: int) -> str:
-    fit = stage.fit
-    if not 0 <= column < len(fit.names):
-        return UNDEFINED
+def _of_term(stage: Stage, picture: Picture, kind: str, column: int) -> Fact:
+    fit, error = stage.fit, stage.fit.std_errors[column]
+    other = stage.plane.coefficients if stage.plane else picture.coefficients
+
+    def beside(value: float, uncertainty: float = error) -> Fact:
+        return Fact(number(value, uncertainty), float(value))
+
+    if kind == "term":
+        return Fact(term_name(stage.design.terms[column], 80))
     if kind == "simple":
-        return number(simple_line(fit.x[:, column], fit.y)[1])
-    if stage.plane:
-        return number(stage.plane.coefficients[column]) if kind == "b" else UNDEFINED
+        return beside(simple_slope(stage, column))
     if kind == "vif":
         defined = fit.intercept and column and not fit.solution.aliases
-        return number(variance_inflation(fit)[column - 1] if defined else np.nan)
-    if kind == "p":
-        return p_value(fit.p_values[column])
-    values = {"b": fit.estimates, "se": fit.std_errors, "low": fit.intervals[0]}
-    return number(values.get(kind, fit.intervals[1])[column], fit.std_errors[column])
+        return Fact.of(variance_inflation(fit)[column - 1]) if defined else Fact()
+    if kind in ("b", "best"):
+        return beside((fit.estimates if other is None or kind == "best" else other)[column])
+    # Standard errors and tests belong to the least-squares fit only.
+    if other is not None:
+        return Fact()
+    if kind in ("low", "high"):
+        low, high = (ends[column] for ends in fit.intervals)
+        return beside(low if kind == "low" else high, (high - low) / 2)
+    return Fact.of(error) if kind == "se" else Fact.of(fit.p_values[column], p_value)

@@ -8,8 +8,8 @@ from components.sources import BUILT_IN
 from components.views import VIEW, VIEWS
 
 SETTINGS = by_key(
-    *(s.LESSON, s.STEP, s.DATA, *READING, s.RESPONSE, s.PREDICTORS),
-    *(s.TRANSFORM, s.SQUARES, s.INTERACTIONS, s.INTERCEPT, s.CLUSTERED, s.OMIT),
+    *(s.LESSON, s.STEP, s.ANSWER, s.DATA, *READING, s.RESPONSE, s.PREDICTORS),
+    *(s.TRANSFORM, s.SQUARES, s.INTERACTIONS, s.INTERCEPT, s.CLUSTERED, s.OMIT, s.MOVE),
     *(s.SEED, s.NOISE, s.SIZE),
     *(setting for source in BUILT_IN.values() for setting in source.settings),
     *(s.DISTANCE, VIEW, s.TERM, s.ON_AXIS, s.AT, s.SELECT),

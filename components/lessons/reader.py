@@ -1,35 +1,29 @@
 """Reading a lesson file, and saying what is wrong with one."""
 
-import re
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from components.frames.facts import is_fact
+from components.frames.conditions import read_condition
+from components.frames.narration import Step
 from components.frames.registry import SETTINGS
 from components.scenario.scenario import read_link
 from components.scenario.settings import MAX_STEPS
 from regression.errors import InputError
 
 MAX_BYTES = 1_000_000
-Prose = Annotated[str, Field(max_length=1000)]
-
-
-class Step(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-    link: Annotated[str, Field(max_length=20_000)]
-    text: Prose = ""
-    question: Prose = ""
-    answer: Prose = ""
-    # Link keys of the controls that stay in sight when presenting.
-    controls: Annotated[list[Prose], Field(max_length=12)] = []
 
 
 class Lesson(BaseModel):
     model_config = ConfigDict(extra="forbid")
-    format: Literal[1]
+    # Format 2 adds `when` and `cases` to a step.
+    format: Literal[1, 2]
     title: Annotated[str, Field(max_length=200)]
     steps: Annotated[list[Step], Field(min_length=1, max_length=MAX_STEPS)]
+
+    def as_saved(self) -> dict[str, Any]:
+        later = {"steps": {"__all__": {"when", "cases"}}} if self.format == 1 else None
+        return self.model_dump(exclude=later, exclude_none=True)
 
 
 def read_lesson(content: bytes) -> Lesson:
@@ -48,10 +42,15 @@ def read_lesson(content: bytes) -> Lesson:
     for number, step in enumerate(lesson.steps, 1):
         if problems := read_link(step.link, SETTINGS)[1]:
             raise InputError(f"In step {number}, {problems[0].replace('was ignored', 'is wrong')}")
+        try:
+            _check_conditions(step, lesson.format)
+        except InputError as error:
+            raise InputError(f"In step {number}, {error}") from error
     return lesson
 
 
-def quoted(step: Step) -> list[str]:
-    """The facts that a step quotes. Other text in braces is just text."""
-    names = re.findall(r"\{(\w+)\}", f"{step.text} {step.question} {step.answer}")
-    return [name for name in dict.fromkeys(names) if is_fact(name)]
+def _check_conditions(step: Step, format: int) -> None:
+    if format == 1 and (step.when or step.cases):
+        raise InputError("“when” and “cases” need a lesson of format 2.")
+    for text in (*step.when, *(text for case in step.cases for text in case.when)):
+        read_condition(text)

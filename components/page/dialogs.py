@@ -51,6 +51,7 @@ def _lessons() -> list[Any]:
 
     own = [
         html.Button("Add this screen as a step", id="add-step"),
+        html.Button(id="undo-step"),
         html.Button("Start", id="start-own"),
         html.Button("Save as a file", id="save-lesson"),
         html.Button("Open a file", id="open-lesson"),
@@ -82,8 +83,8 @@ def _share() -> list[Any]:
             className="buttons",
         ),
         html.P(
-            "The CSV and the code give the least-squares fit of the rows as shown, with any moved "
-            "point marked. They do not give a plane fitted by hand or by ridge.",
+            "The CSV and the code give the fit to the rows as shown, with any moved point marked. "
+            "They do not give a plane fitted by hand or by ridge.",
             className="hint",
         ),
         html.P(id="share-fault", className="problem", role="alert"),

@@ -78,5 +78,10 @@ def _lesson_strip() -> html.Section:
         html.Button("×", id="lesson-close", **_aria(label="Leave the lesson")),
     ]
     restore = html.Button("The screen has changed. Restore this step", id="lesson-restore")
-    text = html.Div([html.P(id="lesson-text"), html.P(id="lesson-question"), restore])
+    asking = html.P(
+        [html.B(id="lesson-question"), " ", html.Span(id="lesson-answer")],
+        id="asking",
+        tabIndex="0",
+    )
+    text = html.Div([html.P(id="lesson-text", tabIndex="0"), asking, restore])
     return html.Section([text, html.Div(steps)], id="lesson", **_aria(label="Lesson"))

@@ -9,7 +9,6 @@ from components.frames.answer import screen
 from components.frames.frame import make_frame
 from components.frames.registry import SETTINGS
 from components.scenario.scenario import read_link
-from components.scenario.settings import DATA
 from components.spreadsheet import attachment, csv_download
 from components.stage import Stage
 from components.stored_sources import find_source
@@ -19,9 +18,7 @@ routes = flask.Blueprint("exports", __name__)
 
 
 def stage_of(link: str) -> Stage:
-    scenario = read_link(link, SETTINGS)[0]
-    find_source(scenario[DATA])  # The screen falls back on other data; a download must not.
-    frame = make_frame(scenario, find_source)
+    frame = make_frame(read_link(link, SETTINGS)[0], find_source)
     if frame.stage is None or frame.picture is None:
         raise InputError(frame.problems[-1])
     return frame.stage

@@ -1,11 +1,13 @@
 """The fast path. Dash drops an answer once a newer call starts, so frames come by this route."""
 
+from functools import cache
 from typing import Annotated
 
 import flask
 from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 
 from components.frames import answer
+from components.frames.narration import Step
 from components.stored_sources import find_source, own_uploads
 from regression.errors import InputError
 
@@ -18,7 +20,7 @@ class Ask(BaseModel):
     # A slider's key and the stops wanted, most urgent first. Without them, the whole screen.
     vary: str = ""
     values: Annotated[list[FiniteFloat], Field(max_length=answer.MAX_FRAMES)] = []
-    facts: Annotated[list[str], Field(max_length=50)] = []
+    step: Step | None = None
 
 
 @routes.post("/api/frames")
@@ -30,8 +32,9 @@ def frames() -> flask.Response:
         raise InputError(
             f"Bad request, at {first['loc'] or 'its start'}: {first['msg']}."
         ) from error
+    find = cache(find_source)  # One look in the database serves all of the frames.
     if ask.vary:
-        content = answer.stops(ask.link, ask.vary, ask.values, ask.facts, find_source)
+        content = answer.stops(ask.link, ask.vary, ask.values, ask.step, find)
     else:
-        content = answer.screen(ask.link, ask.facts, find_source, own_uploads())
+        content = answer.screen(ask.link, ask.step, find, own_uploads())
     return flask.Response(answer.to_json(content), mimetype="application/json")

@@ -5,7 +5,7 @@ from typing import Any
 import flask
 
 from components import lessons
-from components.lessons.reader import quoted, read_lesson
+from components.lessons.reader import read_lesson
 
 routes = flask.Blueprint("lessons", __name__)
 
@@ -23,5 +23,4 @@ def own() -> dict[str, Any]:
 
 
 def _checked(content: bytes) -> dict[str, Any]:
-    lesson = read_lesson(content)
-    return {"lesson": lesson.model_dump(), "facts": [quoted(step) for step in lesson.steps]}
+    return read_lesson(content).as_saved()

@@ -1,13 +1,16 @@
 """The kinds of setting. Each knows how its value is read from a link and written back."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
+from datetime import datetime, timedelta
 from typing import Generic, Self, TypeVar
 
 from regression.errors import InputError
 
 T = TypeVar("T")
+EPOCH = datetime(1970, 1, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +75,19 @@ class Whole(Number):
         if not value.is_integer():
             raise InputError("it must be a whole number")
         return int(value)
+
+
+@dataclass(frozen=True, eq=False)
+class Value(Number):
+    """A value of some column: a number, or a date, which is kept as days since 1970."""
+
+    def read(self, texts: Sequence[str]) -> float:
+        if not re.match(r"\d{4}-\d\d-\d\d", texts[-1]):
+            return super().read(texts)
+        try:
+            return (datetime.fromisoformat(texts[-1]) - EPOCH) / timedelta(days=1)
+        except (ValueError, TypeError) as error:
+            raise InputError("it must be a date such as 2024-03-05, with no time zone") from error
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,7 @@ from components.scenario.kinds import (
     Numbers,
     Ranges,
     Text,
+    Value,
     Whole,
 )
 from regression.design import TRANSFORMS
@@ -16,22 +17,23 @@ from regression.stream import MAX_SEED
 
 # What belongs to one sample, to one model, and to one table.
 OF_SAMPLE = ("omit", "move.")
-OF_MODEL = ("axes", "hand.", "reveal", "move.", "term")
+OF_MODEL = ("axes", "hand.", "reveal", "term")
 OF_TABLE = (
     *OF_MODEL,
     *("y", "x", "as.", "square", "interact", "intercept", "on.", "at.", "distance"),
-    *("type.", "keep", "omit", "select", "page", "against", "ridge"),
+    *("type.", "keep", "omit", "move.", "select", "page", "against", "ridge"),
 )
 
 MAX_STEPS = 200
 
 LESSON = Text("lesson", "Lesson", "")
 STEP = Whole("step", "Step", 1, 1, MAX_STEPS)
+ANSWER = Flag("answer", "Show the answer", False)
 
 DATA = Text("data", "Data set", "textbook")
 
 RESPONSE = Text("y", "Response", "", clears=OF_MODEL)
-PREDICTORS = Names("x", "Predictors", (), clears=(*OF_MODEL, "on."))
+PREDICTORS = Names("x", "Predictors", (), clears=OF_MODEL)
 TRANSFORM = Choice(
     "as.", "Transform", "", options={"": "as it is", **{t: t for t in TRANSFORMS}}, clears=OF_MODEL
 )
@@ -74,8 +76,10 @@ SIZE = Whole(
 )
 
 ON_AXIS = Text("on.", "Axis", "", clears=(*OF_MODEL, "at."))
-AT = Number("at.", "Value", 0)
-SELECT = Whole("select", "Row", 0, 0, 10**7, clears=("move.",))
+AT = Value("at.", "Value", 0)
+# Its members are a row and a column, as in move.6.income.
+MOVE = Value("move.", "Move", 0)
+SELECT = Whole("select", "Row", 0, 0, 10**7)
 TERM = Text("term", "Slope of", "")
 AXES = Ranges("axes", "Axes", ())
 CAMERA = Camera(

@@ -25,6 +25,7 @@ def draw_scene(
     cloud = Cloud(stage, coefficients)
     figure = Figure(cloud, fit_box(cloud, include), colour)
     for layer in LAYERS:
-        if stage.scenario[layer.switch] and layer not in skip and layer.applies(stage):
+        wanted = stage.scenario[layer.switch] and layer not in skip
+        if wanted and layer.applies(stage) and not layer.obstacle(stage):
             layer.draw(figure)
     return figure

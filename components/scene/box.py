@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from components.display.ticks import round_range
-from components.scenario.settings import AXES, DISTANCE
+from components.scenario.settings import AXES
 from components.scene.cloud import Cloud
 from regression.errors import InputError
 from regression.lazy import cached_property
@@ -54,7 +54,7 @@ def fit_box(cloud: Cloud, include: Sequence[Sequence[float]] = ()) -> Box:
 
     needed = zip(everything.min(axis=1).tolist(), everything.max(axis=1).tolist(), strict=True)
     held = stage.scenario[AXES]
-    to_scale = cloud.plane is not None and stage.scenario[DISTANCE] == "perpendicular"
+    to_scale = cloud.plane is not None and stage.distance == "perpendicular"
     ranges = [
         _range(ends, (held[2 * axis], held[2 * axis + 1]) if held else None, to_scale)
         for axis, ends in enumerate(needed)

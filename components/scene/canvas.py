@@ -35,7 +35,7 @@ class Canvas:
         self.captions: list[str] = []
 
     def dots(self, name: str, points: Floats, colour: str, size: float, **more: Any) -> None:
-        """`more` may hold a symbol, a wall, and `hover`: arrays by caption."""
+        """`more` may hold a symbol, a wall, and `hover`: captions, values and digits."""
         self._add(name, "dots", self.box.to_cube(points).clip(-2, 2), colour, size, **more)
 
     def lines(

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from components.scenario.settings import DISTANCE
 from components.stage import MAX_DRAWN, Stage
 from regression.design import Design
 from regression.distances import DISTANCES
@@ -42,6 +41,14 @@ class Cloud:
             self.feet[2] = self.heights_at(self.observed, self.coefficients, self.groups)
             self.points = self.feet + np.outer([0, 0, 1], self.residuals)
 
+    @cached_property
+    def adjusted(self) -> list[int]:
+        """The axes along which the points are drawn away from their observed values."""
+        if not self.held:
+            return []
+        shifts = np.abs(self.points - self.observed).max(axis=1)
+        return np.flatnonzero(shifts > 1e-12 * np.abs(self.observed).max(axis=1)).tolist()
+
     def values_at(self, places: Floats, group: Any = None) -> dict[str, Any]:
         """Every predictor's value at places on the floor."""
         values: dict[str, Any] = {v.name: a for v, a in zip(self.stage.axes, places, strict=False)}
@@ -75,7 +82,7 @@ class Cloud:
         length = np.hypot.reduce(normal)
         if length == 0:  # The plane constrains held predictors only.
             return self.observed, self.observed
-        kind = DISTANCES.index(self.stage.scenario[DISTANCE])
+        kind = DISTANCES.index(self.stage.distance)
         direction = normal / length if kind == 3 else np.eye(3)[kind - 1]
         segments = np.outer(direction, self.residuals)
         feet = self.observed - segments

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from components.display.names import pretty, shorten, unit_of, variable_name
+from components.display.names import own_name, unit_of, variable_name
 from components.display.ticks import number_ticks, variable_ticks
 from components.scene.box import Box, Range
 from components.scene.canvas import Axis, Canvas
@@ -22,8 +22,16 @@ class Figure(Canvas):
         stage = cloud.stage
         floor: list[Axis | None] = [_axis(v, box.ranges[i]) for i, v in enumerate(stage.axes)]
         upright = _axis(stage.response, box.ranges[2], transformed=True)
-        super().__init__(box, [*[*floor, None][:2], upright], flat=len(floor) == 1)
+        axes = [*[*floor, None][:2], upright]
+        for i in cloud.adjusted:
+            if axis := axes[i]:
+                axes[i] = Axis(f"adjusted {axis.title}", axis.ticks)
+        super().__init__(box, axes, flat=len(floor) == 1)
         self.stage, self.cloud, self.colour = stage, cloud, colour
+
+    def has(self, *prefixes: str) -> bool:
+        """Whether a mark with such a name was drawn."""
+        return any(mark["name"].startswith(prefixes) for mark in self.marks)
 
     @cached_property
     def grid(self) -> Grid:
@@ -84,6 +92,6 @@ def _axis(variable: Variable, ends: Range, transformed: bool = False) -> Axis:
         title, unit = variable_name(variable, TITLE_LETTERS), unit_of(variable)
         ticks = number_ticks(*ends)
     else:
-        title, unit = shorten(pretty(variable.name), TITLE_LETTERS), variable.column.unit
+        title, unit = own_name(variable, TITLE_LETTERS), variable.column.unit
         ticks = variable_ticks(variable, *ends)
     return Axis(f"{title} ({unit})" if unit else title, ticks)

@@ -51,14 +51,19 @@ def _mark(mark: dict[str, Any], pool: Pool) -> dict[str, Any]:
     encoded = mark | {"at": pool.add(mark["at"])}
     if "ends" in mark:
         encoded["ends"] = pool.add(mark["ends"])
-    if "rows" in mark:
-        encoded["rows"] = pool.add(mark["rows"][None])[0]
+    for numbering in ("rows", "runs"):
+        if numbering in mark:
+            encoded[numbering] = pool.add(mark[numbering][None])[0]
     if "hover" in mark:
-        values = np.array([values for _, values in mark["hover"]])
-        # Hover prints four digits, so single precision serves while the values are in its range.
+        values = np.array([values for _, values, _ in mark["hover"]])
+        # Single precision serves for a few digits, while the values are in its range.
         largest = np.abs(values).max(axis=1)
-        wide = bool(((largest > 1e30) | ((largest > 0) & (largest < 1e-25))).any())
+        extreme = (largest > 1e30) | ((largest > 0) & (largest < 1e-25))
+        wide = max(digits for *_, digits in mark["hover"]) > 6 or bool(extreme.any())
         arrays = pool.add(values, "<f8" if wide else "<f4")
-        encoded["hover"] = [[name, i] for (name, _), i in zip(mark["hover"], arrays, strict=True)]
+        encoded["hover"] = [
+            [caption, i, digits]
+            for (caption, _, digits), i in zip(mark["hover"], arrays, strict=True)
+        ]
         encoded["wide"] = wide
     return encoded

@@ -6,14 +6,15 @@ from markupsafe import Markup
 from components.display import widgets
 from components.display.markup import detail, hint, join, say, table, tag, tinted
 from components.display.matrices import heat_map, named_matrix
-from components.display.numbers import number
+from components.display.numbers import count, fraction, number, percent
 from components.scenario.kinds import Choice, Number
 from components.scene import draw_scene
 from components.stage import Stage
 from components.views import vectors
 from components.views.equation import equation
-from components.views.view import Picture, View, column_name, needs_vertical
+from components.views.view import Fact, Picture, View, column_name, needs_vertical
 from regression import algebra
+from regression.inference import ratio
 from regression.table import Floats
 
 SHOW = Choice(
@@ -24,6 +25,7 @@ SHOW = Choice(
 )
 RIDGE = Number("ridge", "Ridge penalty λ", 0, 0, 1e6, 0.1)
 MAX_HAT_ROWS = 60
+ILL_CONDITIONED = 30
 
 
 def _uses_ridge(stage: Stage) -> bool:
@@ -47,10 +49,10 @@ def draw(stage: Stage) -> Picture:
     if _uses_ridge(stage):
         solve = stage.remember("ridge", lambda: algebra.ridge_path(stage.fit))
         ridge = solve(stage.scenario[RIDGE])
-        panel = _ridge(stage, ridge) + _matrices(stage, literal, "detail")
-        return Picture(draw_scene(stage, ridge), panel, equation(stage, ridge))
-    facts = {} if literal.agreement is None else {"digits": str(literal.agreement)}
-    return Picture(draw_scene(stage), _matrices(stage, literal) + _agreement(literal), facts=facts)
+        return _ridge(stage, ridge, _matrices(stage, literal, "detail"))
+    facts = {} if literal.agreement is None else {"digits": Fact.of(literal.agreement, str)}
+    panel = _matrices(stage, literal) + _agreement(stage, literal)
+    return Picture(draw_scene(stage), panel, facts=facts)
 
 
 def _matrices(stage: Stage, literal: algebra.NormalEquations, kind: str = "") -> Markup:
@@ -67,44 +69,62 @@ def _matrices(stage: Stage, literal: algebra.NormalEquations, kind: str = "") ->
     return tag("div", *lines, class_=f"matrices {kind}", tabindex="0")
 
 
-def _agreement(literal: algebra.NormalEquations) -> Markup:
+def _agreement(stage: Stage, literal: algebra.NormalEquations) -> Markup:
     if literal.agreement is None:
         return say("XᵀX is so ill-conditioned that it cannot be inverted. The fit never needs to.")
+    digits = count(literal.agreement, "digit")
     if literal.agreement >= 10:
-        return say(f"This agrees with the fit above the scene to {literal.agreement} digits.")
+        return say(f"This agrees with the fit above the scene to {digits}.")
+    if algebra.condition(stage.fit) < ILL_CONDITIONED:
+        cause = "An estimate is so near zero that rounding reaches its leading digits."
+    else:
+        cause = "XᵀX is ill-conditioned, so inverting it magnifies rounding."
     return say(
-        f"This agrees with the fit to only {literal.agreement} digits. XᵀX is ill-conditioned, so "
-        "inverting it magnifies rounding. The fit factorises X instead, and is the one to trust."
+        f"This agrees with the fit to only {digits}. {cause} The fit factorises X instead, and is "
+        "the one to trust."
     )
 
 
-def _ridge(stage: Stage, ridge: Floats) -> Markup:
+def _ridge(stage: Stage, ridge: Floats, matrices: Markup) -> Picture:
     fit = stage.fit
-    planes = [fit.solution.coefficients]
+    fits, titles = [fit.solution.coefficients], ["Least squares"]
+    opening = "Ridge also keeps the slopes small, at the cost of a larger RSS."
     if fit.solution.aliases:
         swing = fit.null_directions[0]
-        planes.append(planes[0] + swing * (np.abs(planes[0]).max() or 1) / np.abs(swing).max())
+        fits.append(fits[0] + swing * (np.abs(fits[0]).max() or 1) / np.abs(swing).max())
+        titles = ["One fit", "Another"]
+        opening = (
+            "XᵀX has no inverse: many sets of coefficients fit equally well. Ridge picks one by "
+            "also keeping the slopes small."
+        )
     rows = [
-        (column_name(stage, i), *(number(plane[i]) for plane in planes), tinted(number(value)))
-        for i, value in enumerate(ridge)
+        (column_name(stage, i), *(number(f[i], error) for f in fits), tinted(number(value, error)))
+        for i, (value, error) in enumerate(zip(ridge, fit.std_errors, strict=True))
     ]
-    ridge_rss = fit.rss
+    rss = fit.rss
     if stage.scenario[RIDGE]:
-        ridge_rss += float(((fit.x @ ridge - fit.fitted) ** 2).sum())
-    rows.append(("RSS", *[number(fit.rss)] * len(planes), number(ridge_rss)))
-    many = "XᵀX has no inverse: many planes fit equally well. " * bool(fit.solution.aliases)
-    return join(
-        [
-            say(f"{many}Ridge picks a plane by also keeping the slopes small."),
-            table(["Term", *["One fit", "Another"][: len(planes)], "Ridge"], rows, "ridge"),
-            hint("Predictors are standardised, the intercept is free, and there are no p-values."),
-        ]
-    )
+        rss += float(((fit.x @ ridge - fit.fitted) ** 2).sum())
+    rows.append(("RSS", *[number(fit.rss)] * len(fits), number(rss)))
+    method = "Predictors are standardised, the intercept is free, and there are no p-values."
+    if not fit.intercept:
+        method = "Each predictor is divided by its root mean square, and there are no p-values."
+    panel = join([say(opening), table(["Term", *titles, "Ridge"], rows, "ridge"), hint(method)])
+    share = 1 - ratio(rss, fit.sst)
+    facts = {
+        "rss": Fact.of(rss),
+        "r2": Fact.of(share, fraction),
+        "explained": Fact.of(share, percent),
+        "sigma": Fact(),
+    }
+    return Picture(draw_scene(stage, ridge), panel + matrices, equation(stage, ridge), facts, ridge)
 
 
 def _hat(stage: Stage) -> Markup:
     fit = stage.fit
-    meaning = say("ŷ = Hy, with H = X(XᵀX)⁻¹Xᵀ. Row i says how much each y counts towards ŷᵢ.")
+    formula = "H = X(XᵀX)⁻¹Xᵀ"
+    if fit.solution.aliases:
+        formula += " once the dependent columns are dropped from X"
+    meaning = say(f"ŷ = Hy, with {formula}. Row i says how much each y counts towards ŷᵢ.")
     total = detail(f"The diagonal holds the leverages. They add up to {fit.rank}, the rank of X.")
     if fit.n > MAX_HAT_ROWS:
         return meaning + total + say(f"H is drawn for up to {MAX_HAT_ROWS} rows; n is {fit.n:,}.")

@@ -7,7 +7,8 @@ from markupsafe import Markup
 
 from components.display import widgets
 from components.display.chart import Chart
-from components.display.markup import hint, join, say, tag, tinted
+from components.display.markup import NOTHING, hint, join, say, tag, tinted
+from components.display.names import capitalised, coefficient_kind, shape_name
 from components.display.numbers import number, percent
 from components.display.ticks import multiple, round_range, round_step
 from components.scenario.kinds import Flag, Number
@@ -16,7 +17,7 @@ from components.scene.figure import Figure
 from components.scene.layers.shadows import SIMPLE_LINES
 from components.stage import Stage
 from components.views.equation import equation
-from components.views.view import Picture, View, column_name, needs_vertical, slope_columns
+from components.views.view import Fact, Picture, View, column_name, needs_vertical, slope_columns
 from regression.bowl import Bowl
 from regression.resampling import ellipse
 from regression.table import Floats
@@ -50,9 +51,10 @@ def _sliders(stage: Stage) -> list[Number]:
     for i, column in enumerate(bowl.columns):
         usual = spread / bowl.spreads[i]
         limit = round_range(0, max(1.2 * usual, 1.25 * abs(bowl.best[i - len(bowl.columns)])))[1]
-        sliders.append(
-            _slider(str(i + 1), f"Slope of {column_name(stage, column)}", -limit, limit, 0)
+        label = (
+            f"{capitalised(coefficient_kind(stage.design, column))} of {column_name(stage, column)}"
         )
+        sliders.append(_slider(str(i + 1), label, -limit, limit, 0))
     return sliders
 
 
@@ -68,7 +70,8 @@ def controls(stage: Stage) -> Markup:
         widgets.slider(replace(s, low=HAND.low, high=HAND.high), scenario[s], span=(s.low, s.high))
         for s in _sliders(stage)
     ]
-    reveal = widgets.slider(REVEAL, scenario[REVEAL], widgets.play("Reveal", REVEAL, 30))
+    best = replace(REVEAL, label=f"Best {shape_name(stage.design)}")
+    reveal = widgets.slider(best, scenario[REVEAL], widgets.play("Reveal", REVEAL, 30))
     return join([*hands, reveal, widgets.widget(SQUARES, scenario)])
 
 
@@ -92,12 +95,21 @@ def draw(stage: Stage) -> Picture:
     rss = bowl.rss(shown)
     verdict = _verdict(stage, rss, bowl.rss(own), found, glide == 1)
     chart = _map(stage, bowl, sliders[stage.fit.intercept :], shown, colour)
-    notes = ["Height is measured at the centre of the data."] * stage.fit.intercept
-    notes += ["Each ring has one sum, at the best height."] * (len(bowl.columns) == 2)
-    notes += ["Other terms stay at their best."] * (stage.fit.df_model > len(bowl.columns))
-    others = hint(" ".join(notes))
-    facts = {"hand_rss": number(rss)}
-    return Picture(figure, verdict + chart + others, equation(stage, coefficients, colour), facts)
+    panel = verdict + chart + _notes(stage, bowl)
+    facts = {"hand_rss": Fact.of(rss)}
+    return Picture(figure, panel, equation(stage, coefficients, colour), facts, coefficients)
+
+
+def _notes(stage: Stage, bowl: Bowl) -> Markup:
+    fit, notes = stage.fit, []
+    if fit.intercept:
+        notes.append("Height is the mean of the fitted values.")
+    if len(bowl.columns) == 2:
+        at = ", at the best height" if fit.intercept else ""
+        notes.append(f"Each contour joins slopes with the same sum of squares{at}.")
+    if fit.df_model > len(bowl.columns):
+        notes.append("The other terms keep their least-squares estimates.")
+    return hint(" ".join(notes)) if notes else NOTHING
 
 
 def _draw_squares(figure: Figure) -> None:
@@ -112,15 +124,19 @@ def _draw_squares(figure: Figure) -> None:
 
 
 def _verdict(stage: Stage, rss: float, own_rss: float, found: bool, revealed: bool) -> Markup:
-    least = stage.fit.rss
+    least, shape = stage.fit.rss, shape_name(stage.design)
     score = tag("p", "Sum of squared residuals: ", tinted(number(rss), "points"), class_="score")
+    rivals = shape if stage.fit.intercept and stage.design.additive else "choice of coefficients"
     if found:
-        return score + say("You found it: no plane does better on this sample.")
+        return score + say(f"You found it: no {rivals} does better on this sample.")
     if revealed:
-        return score + say(f"No plane does better on this sample. Yours had {number(own_rss)}.")
+        return score + say(f"No {rivals} does better on this sample. Yours had {number(own_rss)}.")
     if least and rss <= least * (1 + CLOSE):
-        return score + say(f"Very close: {percent(rss / least - 1)} above the least possible.")
-    return score + say("Lift and tilt your plane to make it as small as you can.")
+        return score + say(
+            f"Very close: {percent(max(rss / least - 1, 0))} above the least possible."
+        )
+    moves = "Lift and tilt" if stage.fit.intercept else "Tilt"
+    return score + say(f"{moves} your {shape} to make it as small as you can.")
 
 
 def _map(stage: Stage, bowl: Bowl, sliders: list[Number], shown: Floats, colour: str) -> Markup:

@@ -1,16 +1,19 @@
 """The other samples that the sampling view shows: simulated where the truth is known."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from hashlib import blake2b
 
 import numpy as np
 
 from components.scenario.settings import NOISE, SEED
 from components.sources.simulated import ERRORS
 from components.stage import Stage
-from regression import least_squares, resampling, simulations
+from regression import resampling, simulations
 from regression.resampling import Samples
-from regression.stream import normals
+from regression.stream import Stream, normals
 from regression.table import Floats
+from regression.truth import Truth, compare_with_truth
 
 BOOTSTRAP_SEED = 1
 MAX_SAMPLES = 1000
@@ -24,17 +27,37 @@ BATCHES = (20, 100, MAX_SAMPLES)
 class Draws:
     samples: Samples
     # What the estimates scatter about, and a root of their covariance in theory.
-    target: Floats
-    target_name: str
+    centre: Floats
     root: Floats
+    # Known for a simulation.
+    truth: Truth | None = None
     # Charts are this much wider than the scatter needs, so that less noise shows as less scatter.
     steady: float = 1
-    misspecified: bool = False
     failed: int = 0
+
+    def has_true(self, column: int) -> bool:
+        return self.truth is not None and not np.isnan(self.truth.coefficients[column])
+
+    def target(self, column: int) -> float:
+        """What the intervals should contain: the true coefficient, wherever there is one."""
+        known = self.truth.coefficients if self.truth and self.has_true(column) else self.centre
+        return float(known[column])
+
+    def is_biased(self, column: int) -> bool:
+        gap = abs(self.target(column) - self.centre[column])
+        return bool(gap > 1e-9 * np.hypot.reduce(self.root[column]))
 
 
 def is_simulated(stage: Stage) -> bool:
-    return stage.response.label in stage.table.truth and stage.scenario[NOISE] > 0
+    return stage.response.label in stage.table.truth
+
+
+def truth_of(stage: Stage) -> Truth:
+    return stage.remember("truth", lambda: compare_with_truth(stage.regression))
+
+
+def kind_of_errors(stage: Stage) -> str:
+    return stage.scenario[ERRORS] if ERRORS in stage.source.settings else ERRORS.default
 
 
 def most_samples(stage: Stage) -> int:
@@ -45,8 +68,7 @@ def most_samples(stage: Stage) -> int:
 def draw_samples(stage: Stage, count: int) -> Draws:
     batch = min(next(size for size in BATCHES if size >= count), most_samples(stage))
     make = _simulate if is_simulated(stage) else _bootstrap
-    size = batch * stage.fit.n
-    draws = stage.remember_costly(("draws", batch), size, lambda: make(stage, batch))
+    draws = stage.remember(("draws", batch), lambda: make(stage, batch))
     estimates, margins = draws.samples.estimates[:count], draws.samples.margins[:count]
     fitted = np.isfinite(margins).all(axis=1)
     samples = Samples(estimates[fitted], margins[fitted])
@@ -54,27 +76,42 @@ def draw_samples(stage: Stage, count: int) -> Draws:
 
 
 def _simulate(stage: Stage, count: int) -> Draws:
+    fit, truth, noise = stage.fit, truth_of(stage), stage.scenario[NOISE]
+    samples = resampling.refit(fit, truth.mean, _projected_errors(stage, count), noise)
+    return Draws(samples, truth.expected, noise * fit.solution.root, truth, max(1, 1 / noise))
+
+
+def _projected_errors(stage: Stage, count: int) -> Floats:
     """The errors continue the seed's stream, after 4n draws that are left to the table."""
-    fit, table, rows = stage.fit, stage.table, stage.regression.rows
-    n, noise = len(table), stage.scenario[NOISE]
-    values = {name: column.values for name, column in table.columns.items()}
-    mean = np.broadcast_to(simulations.true_mean(table.truth[stage.response.name], values), n)[rows]
-    unit = normals(int(stage.scenario[SEED]), (4 + count) * n)[4 * n :].reshape(count, n)
-    kind = stage.scenario[ERRORS] if ERRORS in stage.source.settings else ERRORS.default
-    errors = simulations.ERRORS[kind](unit, values["x1"])
-    samples = resampling.refit(fit, mean, errors if fit.n == n else errors[:, rows], noise)
-    root, truth = fit.solution.root, stage.regression.true_coefficients
-    # Any model aims at the plane that best fits the true means.
-    wrong = False
-    if truth is None:
-        aim = least_squares(fit.x, mean)
-        truth, wrong = aim.estimates, aim.rss > 0
-    name = "the slope that no noise would give" if wrong else "the true slope"
-    return Draws(samples, truth, name, noise * root, max(1, 1 / noise), misspecified=wrong)
+    fit, rows, mean = stage.fit, stage.regression.rows, truth_of(stage).mean
+    seed, kind, x1 = int(stage.scenario[SEED]), kind_of_errors(stage), stage.table["x1"].values
+    n = len(x1)
+
+    def blocks() -> Iterator[Floats]:
+        if count * n <= resampling.BLOCK_VALUES:
+            # These are cached, which keeps the sandbox's other sliders quick.
+            yield normals(seed, (4 + count) * n)[4 * n :]
+            return
+        stream = Stream(seed)
+        stream.normals(4 * n)
+        for size in resampling.block_sizes(count, n):
+            yield stream.normals(size * n)
+
+    def project(block: Floats) -> Floats:
+        errors = simulations.ERRORS[kind](block.reshape(-1, n), x1)
+        return resampling.project_errors(fit, mean, errors if fit.n == n else errors[:, rows])
+
+    # The noise is not in the key, so a drag of its slider draws no new errors.
+    digest = blake2b(b"".join(part.tobytes() for part in (fit.x, mean, x1, rows))).digest()
+    key = "errors", seed, kind, count, digest
+    return stage.remember_costly(key, count * n, lambda: np.vstack([*map(project, blocks())]))
 
 
 def _bootstrap(stage: Stage, count: int) -> Draws:
     fit = stage.fit
-    counts = resampling.bootstrap_counts(BOOTSTRAP_SEED, count, fit.cluster_count)
-    samples = resampling.bootstrap(fit, counts)
-    return Draws(samples, fit.estimates, "this table’s slope", fit.covariance_root)
+    samples = stage.remember_costly(
+        ("bootstrap", stage.key, count),
+        count * fit.n,
+        lambda: resampling.bootstrap_samples(fit, BOOTSTRAP_SEED, count),
+    )
+    return Draws(samples, fit.estimates, fit.covariance_root)

@@ -10,6 +10,7 @@ from components.display.numbers import number
 from components.stage import Stage
 from regression.table import Floats
 
+# The page hides the terms beyond these, and exports show them all.
 MAX_TERMS = 7
 # In letters: a longer equation is set in smaller type.
 LONG = 44
@@ -20,10 +21,10 @@ def equation(stage: Stage, coefficients: Floats | None = None, meaning: str = "p
     names = [term_name(term, 30) if term else "" for term in stage.design.terms]
     response = variable_name(stage.response, 30)
     left = "ŷ" if stage.table.truth and not stage.response.transform else f"predicted {response}"
-    sizes = [0.0] * len(names) if stage.plane else stage.fit.std_errors.tolist()
+    sizes = stage.fit.std_errors.tolist()
     if coefficients is None and stage.plane and stage.plane.upright:
         weights = stage.plane.weights / abs(stage.plane.weights[stage.fit.intercept :]).max()
-        return _line("0", names, weights.tolist(), sizes, meaning)
+        return _line("0", names, weights.tolist(), [0.0] * len(names), meaning)
     if coefficients is None:
         coefficients = stage.plane.coefficients if stage.plane else stage.fit.estimates
     return _line(left, names, coefficients.tolist(), sizes, meaning)
@@ -35,13 +36,14 @@ def _line(
     terms = [term for term in zip(names, values, sizes, strict=True) if term[1] == term[1]]
     long = len(left) + sum(len(name) + 8 for name, _, _ in terms) > LONG
     parts = [f'<span class="{"long" * long}">{safe(left)} =</span>']
-    for name, value, size in terms[:MAX_TERMS]:
+    for name, value, size in terms:
         if len(parts) == 1:
             sign, digits = "", number(value, size)
         else:
             sign, digits = "− " if value < 0 else "+ ", number(abs(value), size)
         factor = f" <i>{safe(name)}</i>" if name else ""
-        parts.append(f'<span>{sign}<b class="{meaning}">{digits}</b>{factor}</span>')
+        style = ' class="beyond"' if len(parts) > MAX_TERMS else ""
+        parts.append(f'<span{style}>{sign}<b class="{meaning}">{digits}</b>{factor}</span>')
     if len(terms) > MAX_TERMS:
-        parts.append(f"<span>+ {len(terms) - MAX_TERMS} more</span>")
+        parts.append(f'<span class="more">+ {len(terms) - MAX_TERMS} more</span>')
     return Markup(" ".join(parts if terms else [*parts, "0"]))

@@ -3,10 +3,18 @@
 from markupsafe import Markup
 
 from components.display.markup import NOTHING, detail, hint, join, safe, say, table, tag, tinted
-from components.display.names import listing, pretty, shorten, term_name, unit_of, variable_name
-from components.display.numbers import count, interval, number, p_value, percent
+from components.display.names import (
+    capitalised,
+    level_name,
+    listing,
+    own_name,
+    shape_name,
+    term_name,
+    unit_of,
+    variable_name,
+)
+from components.display.numbers import count, fraction, interval, number, p_value, percent
 from components.display.widgets import checkbox
-from components.scenario.settings import DISTANCE
 from components.scene import draw_scene
 from components.scene.layers.shadows import others_than
 from components.stage import Stage
@@ -18,6 +26,8 @@ from regression.distances import Plane
 MAX_SENTENCES = 6
 # Letters of a name that a sentence or a table's row has room for.
 IN_FULL = 56
+# Beyond this, the slope of one log on another is no longer close to the change in percent.
+MAX_ELASTICITY = 10
 
 
 def draw(stage: Stage) -> Picture:
@@ -33,54 +43,60 @@ def draw(stage: Stage) -> Picture:
 
 def controls(stage: Stage) -> Markup:
     if stage.plane:
-        return NOTHING
+        return checkbox(prediction.PREDICT, False, barred="This needs vertical distances.")
     on = stage.scenario[prediction.PREDICT]
     return checkbox(prediction.PREDICT, on) + (prediction.controls(stage) if on else NOTHING)
 
 
+def holds(stage: Stage) -> bool:
+    return stage.scenario[prediction.PREDICT] and not stage.plane
+
+
 def _readings(stage: Stage) -> Markup:
     design, fit = stage.design, stage.fit
+    # A square or an interaction with no coefficient, or one of zero, changes no slope.
     tangled = {
         factor.variable.name
-        for term in design.terms
+        for column, term in enumerate(design.terms)
         for factor in term
-        if len(term) > 1 or factor.squared
+        if not design.is_main_effect(column) and fit.solution.coefficients[column]
     }
     sentences = [
         _reading(stage, column)
         for column, term in enumerate(design.terms)
-        if term and term[0].variable.name not in tangled and column not in fit.solution.aliases
+        if design.is_main_effect(column)
+        and term[0].variable.name not in tangled
+        and column not in fit.solution.aliases
     ][:MAX_SENTENCES]
     if tangled:
-        names = listing([pretty(name) for name in design.predictors if name in tangled])
-        sentences.append(say(f"No single slope describes {names}: it changes across the surface."))
+        names = listing([own_name(v) for v in design.predictors.values() if v.name in tangled])
+        changes = f"the effect changes across the {shape_name(design)}"
+        sentences.append(say(f"No single coefficient describes {names}: {changes}."))
     return tag("div", *sentences, class_="readings")
 
 
 def _reading(stage: Stage, column: int) -> Markup:
     factor = stage.design.terms[column][0]
     variable, response = factor.variable, stage.response
-    slope = stage.fit.estimates[column]
-    amount = tinted(number(abs(slope), stage.fit.std_errors[column]))
+    slope, error = stage.fit.estimates[column], stage.fit.std_errors[column]
+    amount = tinted(number(abs(slope), error))
     move = "fall" if slope < 0 else "rise"
-    held = f", holding {others_than(stage, variable)} fixed" * (len(stage.design.predictors) > 1)
+    held = ""
     if any(column in parts for parts in stage.fit.solution.aliases.values()):
-        held = ", as the predictors tied to it move too"
-    if variable.transform == response.transform == "log":
-        names = [shorten(pretty(v.name), IN_FULL) for v in (variable, response)]
-        start = f"1% more {names[0]} goes with a {move} of about "
-        return say(start, amount, f"% in {names[1]}{held}.")
+        held = ", as the terms tied to it move too"
+    elif len(stage.design.predictors) > 1:
+        held = f", holding {others_than(stage, variable)} fixed"
+    if variable.transform == response.transform == "log" and 0 < abs(slope) < MAX_ELASTICITY:
+        start = f"1% more {own_name(variable, IN_FULL)} goes with a {move} of about "
+        return say(start, amount, f"% in {own_name(response, IN_FULL)}{held}.")
     start = f"One more unit of {_with_unit(variable)}"
     if factor.level is not None:
-        level = shorten(variable.column.levels[factor.level], IN_FULL)
-        if not stage.fit.intercept and stage.design.columns_of(variable.name)[0] == _first_group(
-            stage
-        ):
-            return say(f"The intercept for {level} is ", tinted(number(slope)), ".")
-        reference = shorten(variable.column.levels[variable.levels[0]], IN_FULL)
-        start = (
-            f"{level[:1].upper()}{level[1:]} rather than {reference} ({shorten(variable.name, 24)})"
-        )
+        level = level_name(variable, factor.level, IN_FULL)
+        first = stage.design.columns_of(variable.name)[0]
+        if not stage.fit.intercept and first == _first_group(stage):
+            return say(f"The intercept for {level} is ", tinted(number(slope, error)), ".")
+        reference = level_name(variable, variable.levels[0], IN_FULL)
+        start = f"{capitalised(level)} rather than {reference} ({own_name(variable, 24)})"
     if slope == 0:
         return say(f"{start} goes with no change in {_with_unit(response)}{held}.")
     return say(f"{start} goes with a {move} of ", amount, f" in {_with_unit(response)}{held}.")
@@ -120,7 +136,7 @@ def _explained(stage: Stage) -> Markup:
     bar = Markup(f'<div class="split"><i style="width:{100 * fit.r_squared:.1f}%"></i></div>')
     about = "" if fit.intercept else " about zero"
     return bar + say(
-        f"R² = {number(fit.r_squared)}: the fit explains {percent(fit.r_squared)} of the "
+        f"R² = {fraction(fit.r_squared)}: the fit explains {percent(fit.r_squared)} of the "
         f"variation in {response}{about}."
     )
 
@@ -140,7 +156,7 @@ def _tests(stage: Stage) -> Markup:
     chance = p_value(fit.f_p_value)
     summary = (
         ("σ̂", number(fit.sigma)),
-        ("Adjusted R²", number(fit.adj_r_squared)),
+        ("Adjusted R²", fraction(fit.adj_r_squared)),
         ("F", number(fit.f_statistic)),
         ("p of F", chance),
     )
@@ -159,31 +175,32 @@ def _tests(stage: Stage) -> Markup:
 
 
 def _other_distance(stage: Stage, plane: Plane) -> Markup:
-    distance = stage.scenario[DISTANCE]
-    way = "at right angles to the plane"
+    distance, fit, shape = stage.distance, stage.fit, shape_name(stage.design)
+    way = f"at right angles to the {shape}"
     if distance != "perpendicular":
         way = f"along {variable_name(stage.axes[int(distance[-1]) - 1], IN_FULL)}"
+    columns = zip(plane.coefficients, fit.estimates, fit.std_errors, strict=True)
     rows = [
-        (column_name(stage, i), tinted(number(value)), number(vertical))
-        for i, (value, vertical) in enumerate(
-            zip(plane.coefficients, stage.fit.estimates, strict=True)
-        )
+        (column_name(stage, i), tinted(number(value, error)), number(vertical, error))
+        for i, (value, vertical, error) in enumerate(columns)
     ]
     parts = [
         say(
-            f"This plane makes the distances {way} least: their squares add up to ",
+            f"This {shape} has the least sum of squared distances {way}, ",
             tinted(number(plane.sum_of_squares), "points"),
             ".",
         ),
-        table(["Term", "This plane", "Vertical fit"], rows),
+        table(["Term", f"This {shape}", "Vertical fit"], rows),
     ]
     if plane.upright:
         parts.append(say(f"It stands upright, so it predicts no {variable_name(stage.response)}."))
     if not plane.unique:
-        parts.append(say("Other planes do equally well."))
+        parts.append(say(f"Other {shape}s do equally well."))
     if distance == "perpendicular":
-        parts.append(detail("This is total least squares. It changes if the units change."))
+        parts.append(detail("This is total least squares. It depends on the variables’ units."))
     return join([*parts, hint("Standard errors and tests belong to the vertical fit only.")])
 
 
-VIEW = View("fit", "Fit", "What does the fit say?", draw, (prediction.PREDICT,), controls)
+VIEW = View(
+    "fit", "Fit", "What does the fit say?", draw, (prediction.PREDICT,), controls, holds=holds
+)

@@ -6,13 +6,13 @@ import numpy as np
 from markupsafe import Markup
 
 from components.display.markup import join, say, table, tag, tinted
-from components.display.names import pretty, variable_name
+from components.display.names import own_name, variable_name
 from components.display.numbers import interval, number
 from components.scenario.kinds import Flag
 from components.scene import draw_scene
 from components.scene.figure import Figure
 from components.stage import Stage
-from components.views.view import hold_control
+from components.views.view import held_values, hold_control
 from regression.errors import InputError
 from regression.model import Prediction
 
@@ -20,8 +20,8 @@ PREDICT = Flag("predict", "Predict at chosen values", False)
 
 
 def controls(stage: Stage) -> Markup:
-    free = [v for v in stage.design.predictors.values() if v not in stage.held]
-    return join(hold_control(stage, variable, "{}", pad=0.4) for variable in free)
+    variables = stage.design.predictors.values()
+    return join(hold_control(stage, variable, "{}", pad=0.4) for variable in variables)
 
 
 def predict(stage: Stage) -> Prediction:
@@ -66,6 +66,8 @@ def _draw_bands(figure: Figure) -> None:
     for i, nodes in enumerate(bands[2:]):
         figure.outline(f"prediction-{i}", nodes, "muted", 1.4, sheet, dash=True)
         figure.triangles(f"prediction-fill-{i}", nodes[:, sheet.triangles], "muted", 0.05)
+    if group := figure.stage.group:
+        figure.captions.append(f"The bands are for {held_values(figure.stage, [group])}.")
     figure.name_surface("95% for the mean", bands[0], "plane", sheet)
     figure.name_surface("95% for a new row", bands[2], "muted", sheet)
 
@@ -75,17 +77,15 @@ def _text(stage: Stage, result: Prediction) -> Markup:
         ("Confidence: the mean", interval(*result.confidence)),
         ("Prediction: one new row", interval(*result.interval)),
     ]
-    name = variable_name(stage.response, 32)
+    name, margin = variable_name(stage.response, 32), result.confidence[1] - result.mean
     parts = [
-        say(f"Here the predicted {name} is ", tinted(number(result.mean)), "."),
+        say(f"Here the predicted {name} is ", tinted(number(result.mean, margin)), "."),
         table(["Interval", "95%"], rows),
     ]
     if stage.response.transform == "log" and result.mean < 700 and not result.interval[1] > 700:
         typical, new_row = math.exp(result.mean), interval(*map(math.exp, result.interval))
-        column = pretty(stage.response.name)
-        parts.append(
-            say(f"That is a typical {column} of {number(typical)}; one new row: {new_row}.")
-        )
+        column, size = own_name(stage.response), number(typical, typical * margin)
+        parts.append(say(f"That is a typical {column} of {size}; one new row: {new_row}."))
     if result.outside:
         notice = "This point lies outside the data cloud: nothing shows that the model holds here."
         parts.append(tag("p", notice, class_="notice"))

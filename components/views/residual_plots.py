@@ -7,21 +7,27 @@ from markupsafe import Markup
 
 from components.display.chart import Chart, span
 from components.display.markup import detail, say
-from components.display.names import pretty, shorten
-from components.display.numbers import number
+from components.display.names import own_name
+from components.display.numbers import fraction, number
 from components.display.ticks import variable_ticks
 from components.stage import Stage
 from components.views.rows import plot_rows
 from regression import diagnostics
+from regression.lazy import cached_property
 from regression.table import Floats
 
-NO_SCATTER = say("The plane passes through every point, so there is no scatter to judge.")
+NO_SCATTER = say("The fit passes through every point, so there is no scatter to judge.")
 
 
 @dataclass(frozen=True, eq=False)
 class Measures:
     studentised: Floats
     cooks: Floats
+
+    @cached_property
+    def most_influential(self) -> int | None:
+        """Its position among the rows in use."""
+        return None if np.isnan(self.cooks).all() else int(np.nanargmax(self.cooks))
 
 
 def measures(stage: Stage) -> Measures:
@@ -31,22 +37,26 @@ def measures(stage: Stage) -> Measures:
     )
 
 
+def _plot(chart: Chart, stage: Stage, x: Floats, y: Floats) -> None:
+    plot_rows(chart, stage, x, y, marked=measures(stage).most_influential)
+
+
 def _residual_chart(stage: Stage, title: str, x: Floats) -> Chart:
     residuals = stage.fit.residuals[stage.drawn]
     chart = Chart(title, "Residual", span(x), span(residuals, -residuals))
     chart.line(0, 0, "plane")
-    plot_rows(chart, stage, x, residuals)
+    _plot(chart, stage, x, residuals)
     return chart
 
 
 def against(stage: Stage, name: str) -> Markup:
     """Residuals against a predictor, or else against the fitted values."""
     if variable := stage.design.predictors.get(name):
-        chart = _residual_chart(stage, shorten(pretty(name), 40), variable.values[stage.drawn])
+        chart = _residual_chart(stage, own_name(variable, 40), variable.values[stage.drawn])
         chart.x_ticks = variable_ticks(variable, *chart.x_range)
     else:
         chart = _residual_chart(stage, "Fitted value", stage.fit.fitted[stage.drawn])
-    advice = "Hope for an even band. A bend means a missing curve; a fan means uneven noise."
+    advice = "Hope for an even band. A bend suggests a missing curve, and a fan uneven noise."
     return chart.html(f"Residuals against {chart.titles[0]}") + detail(advice)
 
 
@@ -62,8 +72,8 @@ def in_order(stage: Stage) -> Markup:
         chart.line(height, 0, "contour dashed")
     chart.segments(lags, 0, lags, correlations, "points thick")
     sentence = (
-        f"Neighbouring residuals correlate at {number(correlations[0])}. Chance would keep most "
-        f"bars within ±{number(chance)}."
+        f"The correlation of neighbouring residuals is {fraction(correlations[0])}. Independent "
+        f"errors would keep most bars within ±{number(chance)}."
     )
     return (
         series.html("Residuals in row order", "detail")
@@ -83,8 +93,8 @@ def quantiles(stage: Stage) -> Markup:
     x, y = (values[stage.drawn] for values in stage.remember("qq", scored))
     chart = Chart("Normal quantile", "Standardised residual", span(x), span(y, x))
     chart.line(0, 1, "contour dashed")
-    plot_rows(chart, stage, x, y)
-    advice = "Normal errors follow the line. Ends that peel away from it mean heavy tails."
+    _plot(chart, stage, x, y)
+    advice = "Normal errors stay near the line. Ends that are steeper than it suggest heavy tails."
     return chart.html("Normal Q-Q plot") + detail(advice)
 
 
@@ -107,6 +117,6 @@ def influence(stage: Stage) -> Markup:
         if contour[-1] < chart.y_range[1]:
             chart.label(leverage[-1], contour[-1], str(cook))
     chart.line(0, 0, "plane")
-    plot_rows(chart, stage, x, y)
-    advice = "Influence takes both: far from the other predictors’ values, and far from the plane."
+    _plot(chart, stage, x, y)
+    advice = "A point is most influential when it has both high leverage and a large residual."
     return chart.html("Leverage against studentised residual") + detail(advice)

@@ -2,28 +2,34 @@
 
 import numpy as np
 from markupsafe import Markup
+from numpy.typing import NDArray
 
 from components.display import widgets
 from components.display.chart import Chart, span
 from components.display.markup import NOTHING, hint, join, say, tag, tinted
+from components.display.names import coefficient_kind, shape_name
 from components.display.numbers import count, number, percent
 from components.scenario.kinds import Whole
+from components.scenario.settings import NOISE
 from components.scene import draw_scene
 from components.scene.figure import Figure
 from components.scene.layers.residuals import RESIDUALS
 from components.scene.layers.shadows import SIMPLE_LINES
 from components.stage import Stage
+from components.views.assumptions import failed_assumptions, what_is_missing
 from components.views.draws import MAX_SAMPLES, Draws, draw_samples, is_simulated, most_samples
 from components.views.view import (
+    Fact,
     Picture,
     View,
     chosen_column,
     column_name,
+    held_values,
     needs_estimates,
     slope_columns,
     term_control,
 )
-from regression.resampling import ellipse
+from regression.resampling import ellipse, inside_ellipse
 
 SAMPLES = Whole(
     "samples", "Samples", 20, 0, MAX_SAMPLES, stops=(*range(100), *range(100, MAX_SAMPLES + 1, 5))
@@ -38,8 +44,13 @@ def objection(stage: Stage) -> str:
         return reason
     if stage.fit.df_tests == 0 or stage.fit.df_residual == 0:
         return "There are too few rows to measure the noise, so there are no intervals to check."
+    shape = shape_name(stage.design)
+    if is_simulated(stage) and stage.scenario[NOISE] == 0:
+        same = f"With no noise, every sample gives this same {shape}. Add some noise."
+        missing = what_is_missing(stage)
+        return f"{same} The residuals are not noise. {missing}" if stage.fit.rss else same
     if stage.fit.rss == 0:
-        return "With no noise, every sample gives this same plane. Add some noise."
+        return f"The {shape} passes through every point, so other samples would not move it."
     return ""
 
 
@@ -51,7 +62,10 @@ def controls(stage: Stage) -> Markup:
     ]
     clear = widgets.button("Clear", {SAMPLES.key: 0})
     row = widgets.buttons(*more, widgets.play("Play", SAMPLES, 12), clear)
-    return widgets.slider(SAMPLES, drawn, below=row) + term_control(stage)
+    columns = slope_columns(stage)
+    all_slopes = all(coefficient_kind(stage.design, column) == "slope" for column in columns)
+    term = term_control(stage, columns, chosen_column(stage), "" if all_slopes else "Coefficient")
+    return widgets.slider(SAMPLES, drawn, below=row) + term
 
 
 def draw(stage: Stage) -> Picture:
@@ -60,99 +74,138 @@ def draw(stage: Stage) -> Picture:
     figure = draw_scene(stage, skip=HIDES)
     _draw_fan(figure, draws)
     column = chosen_column(stage)
-    covered = draws.samples.covers(column, draws.target[column])
-    coverage = percent(covered.mean()) if len(covered) else "none"
+    covered = draws.samples.covers(column, draws.target(column))
     limit = NOTHING
     if asked > most_samples(stage):
         limit = hint(f"A table this large is limited to {count(most_samples(stage), 'sample')}.")
     panel = [
-        _count(stage, draws, column, int(covered.sum()), coverage),
+        _count(stage, draws, column, covered),
         _stack(stage, draws, column),
         _cloud(stage, draws, column),
-        _method(stage, draws),
+        _method(stage, draws, column),
         limit,
     ]
-    spread = draws.samples.estimates[:, column].std(ddof=1) if len(covered) > 1 else np.nan
-    facts = {"coverage": coverage, "samples": f"{len(covered):,}", "spread": number(float(spread))}
+    estimates = draws.samples.estimates[:, column]
+    facts = {
+        "samples": Fact.of(len(covered), "{:,}".format),
+        "coverage": Fact.of(covered.mean(), percent) if len(covered) else Fact(),
+        "spread": Fact.of(estimates.std(ddof=1)) if len(covered) > 1 else Fact(),
+    }
     return Picture(figure, join(panel), facts=facts)
 
 
 def _draw_fan(figure: Figure, draws: Draws) -> None:
-    recent = draws.samples.estimates[-FAN:]
+    stage, recent = figure.stage, draws.samples.estimates[-FAN:]
     if not len(recent):
         return
     heights = figure.heights(recent.T)
     figure.outlines("fan", heights, "plane-faint", 1)
     figure.outlines("newest", heights[:, -1:], "ink", 1.8)
-    if figure.stage.design.additive:
+    if stage.design.additive:
         corners = figure.gather(heights[:, -6:], figure.grid.triangles)
         figure.triangles("fan-fill", corners, "plane", 0.03)
-    figure.captions.append(f"Last {count(len(recent), 'sample')}; the newest is bold.")
+    group = f", for {held_values(stage, [stage.group])}" if stage.group else ""
+    caption = f"The last {len(recent)} samples are outlined{group}; the newest is bold."
+    figure.captions.append(caption if len(recent) > 1 else f"One sample is outlined{group}.")
 
 
-def _count(stage: Stage, draws: Draws, column: int, hits: int, coverage: str) -> Markup:
-    total = len(draws.samples.estimates)
-    if not total:
-        return say("Draw a sample to begin.")
-    wrong = draws.misspecified
+def _count(stage: Stage, draws: Draws, column: int, covered: NDArray[np.bool]) -> Markup:
+    if not len(covered):
+        return say("No resample could be fitted." if draws.failed else "Draw a sample to begin.")
+    kind, error = coefficient_kind(stage.design, column), stage.fit.std_errors[column]
+    if draws.truth is None:
+        target = f"this table’s {kind}"
+    else:
+        target = f"the true {kind}" if draws.has_true(column) else f"the long-run mean {kind}"
+    hits, total = int(covered.sum()), len(covered)
+    noun, verb = "interval" if total == 1 else "intervals", "contains" if hits == 1 else "contain"
+    failed = failed_assumptions(stage, draws, column)
+    if draws.truth and not failed:
+        promise = "The model’s assumptions hold here, so in the long run 95% will."
+    else:
+        promise = "The aim is 95%."
     return say(
         tinted(f"{hits:,} of {total:,}"),
-        f" intervals ({coverage}) catch {draws.target_name}, ",
-        tinted(number(draws.target[column]), "truth"),
-        ". The model is wrong, so 95% is not promised." if wrong else ". Theory promises 95%.",
-    )
+        f" {noun} ({percent(hits / total)}) {verb} {target}, ",
+        tinted(number(draws.target(column), error), "truth"),
+        f". {promise}",
+    ) + (tag("p", " ".join(failed), class_="notice") if failed else NOTHING)
 
 
 def _reach(draws: Draws, column: int, errors: float) -> list[float]:
     spread = errors * draws.steady * np.hypot.reduce(draws.root[column])
-    return [draws.target[column] - spread, draws.target[column] + spread]
+    return [draws.centre[column] - spread, draws.centre[column] + spread, draws.target(column)]
 
 
 def _stack(stage: Stage, draws: Draws, column: int) -> Markup:
-    samples, target = draws.samples, draws.target[column]
+    samples, target = draws.samples, draws.target(column)
     centre, margin = samples.estimates[-STACK:, column], samples.margins[-STACK:, column]
     covers = samples.covers(column, target)[-STACK:]
     order = np.arange(len(centre)) + 1 + len(samples.estimates) - len(centre)
     first = max(len(samples.estimates) - STACK, 0)
     heights = span(centre - margin, centre + margin, _reach(draws, column, 5))
-    title = f"95% intervals for the slope of {column_name(stage, column)}"
+    kind = coefficient_kind(stage.design, column)
+    title = f"95% intervals for the {kind} of {column_name(stage, column)}"
     chart = Chart("Sample (dashed intervals miss)", title, (first, first + STACK + 1), heights)
     for which, style in ((covers, "plane"), (~covers, "miss")):
         x, low, high = order[which], (centre - margin)[which], (centre + margin)[which]
         chart.segments(x, low, x, high, style)
     chart.line(target, 0, "truth")
+    if draws.is_biased(column):
+        mean = draws.centre[column]
+        chart.line(mean, 0, "ink")
+        chart.label(first, target, f"true {kind}, {number(target)}", "truth")
+        chart.label(first + STACK + 1, mean, f"long-run mean, {number(mean)}", "plane")
     return chart.html(title)
 
 
+def _pair(stage: Stage, draws: Draws, column: int) -> list[int]:
+    """The two coefficients whose estimates are plotted, if there are two that vary."""
+    other = next((c for c in [*slope_columns(stage), 0] if c != column), None)
+    if other is None or not np.abs(draws.root[[column, other]]).max(axis=1).all():
+        return []
+    return sorted([column, other])
+
+
 def _cloud(stage: Stage, draws: Draws, column: int) -> Markup:
-    columns = [*slope_columns(stage), 0]
-    pair = sorted([column, next((c for c in columns if c != column), column)])
-    if pair[0] == pair[1]:
+    if not (pair := _pair(stage, draws, column)):
         return NOTHING
     x, y = draws.samples.estimates[:, pair].T
     titles = [f"Estimate for {column_name(stage, c)}" for c in pair]
     ranges = span(x, _reach(draws, pair[0], 3.3)), span(y, _reach(draws, pair[1], 3.3))
     chart = Chart(titles[0], titles[1], *ranges)
     chart.dots(x, y, "plane small")
-    chart.curve(*ellipse(draws.target[pair], draws.root[pair]), "truth")
+    chart.curve(*ellipse(draws.centre[pair], draws.root[pair]), "contour thick")
     chart.dots(x[-1:], y[-1:], "ink")
-    return chart.html("The samples’ estimates, and theory’s 95% ellipse", "detail")
+    if all(map(draws.has_true, pair)):
+        true = [draws.target(c) for c in pair]
+        chart.dots(true[0], true[1], "truth large")
+        if any(map(draws.is_biased, pair)):
+            chart.label(true[0], true[1], "true", "truth")
+    return chart.html("The samples’ estimates, and the ellipse that theory gives", "detail")
 
 
-def _method(stage: Stage, draws: Draws) -> Markup:
-    ring = "By theory, the ellipse holds 95% of the estimates."
-    if is_simulated(stage):
-        return hint(f"Each sample keeps the predictors and draws new errors. {ring}")
-    units = f"whole {stage.table.cluster}s" if stage.fit.clusters is not None else "rows"
-    failed = f" {count(draws.failed, 'resample')} could not be fitted." * bool(draws.failed)
-    method = f"Bootstrap: each sample redraws {units} of this table, with replacement."
-    return tag("p", method, failed, tag("span", " ", ring, class_="detail"), class_="hint")
+def _method(stage: Stage, draws: Draws, column: int) -> Markup:
+    sentences = ["Each sample keeps the predictors and draws new errors."]
+    if draws.truth is None:
+        units = "rows" if stage.fit.clusters is None else f"whole {stage.table.cluster}s"
+        sentences = [f"Bootstrap: each sample redraws {units} of this table, with replacement."]
+    if draws.failed:
+        sentences.append(f"{count(draws.failed, 'resample')} could not be fitted.")
+    ring = NOTHING
+    if (pair := _pair(stage, draws, column)) and len(draws.samples.estimates):
+        estimates = draws.samples.estimates[:, pair]
+        inside = percent(inside_ellipse(estimates, draws.centre[pair], draws.root[pair]).mean())
+        words = f" The ellipse is meant to hold 95% of the estimates, and holds {inside} of these."
+        ring = tag("span", words, class_="detail")
+    style = "hint" if draws.truth is None else "hint detail"
+    return tag("p", " ".join(sentences), ring, class_=style)
 
 
 VIEW = View(
     "sampling",
     "Sampling",
-    "How much would the plane move in another sample?",
+    "How much would the {shape} move in another sample?",
     draw,
     (SAMPLES,),
     controls,

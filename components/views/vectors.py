@@ -66,20 +66,20 @@ def _text(stage: Stage) -> Markup:
     rows = [
         ("y, SST", number(fit.sst)),
         (tinted("ŷ, SSR"), number(fit.ssr)),
-        (tinted("residual, SSE", "points"), number(fit.rss)),
+        (tinted("residual, RSS", "points"), number(fit.rss)),
     ]
-    centred = " Each column has its mean taken off." * fit.intercept
+    centred = " Each column has its mean taken off." if fit.intercept else ""
     return join(
         [
             say(
                 "ŷ is the shadow of y on the predictors’ span, and the residual meets it at a "
-                "right angle. So Pythagoras gives SST = SSR + SSE."
+                "right angle. So Pythagoras gives SST = SSR + RSS."
             ),
             table(["Arrow", "Squared length"], rows),
             detail(
                 f"This space has one axis for each of the {fit.n:,} rows, not for each variable. "
                 f"Three of its dimensions are enough to hold these arrows.{centred} The "
-                "predictors’ arrows show direction only. SSE is another name for RSS."
+                "predictors’ arrows show direction only."
             ),
         ]
     )

@@ -1,6 +1,7 @@
 """What a view is, and the parts that several views share."""
 
-from collections.abc import Callable, Mapping
+import math
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -8,20 +9,32 @@ from markupsafe import Markup
 
 from components.display import widgets
 from components.display.markup import NOTHING
-from components.display.names import pretty, shorten, term_name
-from components.display.numbers import date
+from components.display.names import listing, own_name, term_name
+from components.display.numbers import UNDEFINED, cell, date, number
 from components.display.ticks import multiple
 from components.opening import Opened
 from components.scenario.kinds import Number, Setting, exact
-from components.scenario.scenario import Scenario
 from components.scenario.settings import AT, TERM
 from components.scene.canvas import Canvas
 from components.scene.layers import Layer
-from components.stage import Stage, slider_range
+from components.stage import Stage, has_whole_days, slider_range
 from regression.design import Variable
+from regression.table import Floats
 
-# A slider's box shows a longer value at the nearest stop.
+# A slider's box shows a longer value at the nearest stop, unless the user chose that value.
 MAX_DIGITS = 12
+
+
+@dataclass(frozen=True)
+class Fact:
+    """As it is printed, and as a number for comparing."""
+
+    text: str = UNDEFINED
+    value: float = math.nan
+
+    @classmethod
+    def of(cls, value: float, write: Callable[[float], str] = number) -> "Fact":
+        return cls(write(value), float(value))
 
 
 @dataclass(frozen=True)
@@ -31,13 +44,16 @@ class Picture:
     # When it is not the fitted equation.
     equation: Markup | None = None
     # Printed numbers that a lesson's text can quote by name.
-    facts: Mapping[str, str] = field(default_factory=dict)
+    facts: Mapping[str, Fact] = field(default_factory=dict)
+    # Those of the surface that is drawn, when it is not the stage's own fit.
+    coefficients: Floats | None = None
 
 
 @dataclass(frozen=True)
 class View:
     key: str
     title: str
+    # It may hold {shape}, for "line", "plane" and the like.
     question: str
     draw: Callable[[Stage], Picture]
     settings: tuple[Setting[Any], ...] = ()
@@ -46,8 +62,10 @@ class View:
     objection: Callable[[Stage], str] = lambda stage: ""
     # Layers that would clutter this view, or give its answer away.
     hides: tuple[Layer, ...] = ()
-    # Other values for the selected row.
-    moves: Callable[[Scenario], Mapping[str, float]] = lambda scenario: {}
+    # Link values that the view needs, such as an axis for its predictor. None removes a key.
+    arranges: Callable[[Stage], Mapping[str, Any]] = lambda stage: {}
+    # Whether its own controls set the predictors that have no axis.
+    holds: Callable[[Stage], bool] = lambda stage: False
     # A panel for when there is a table but nothing could be fitted.
     without_fit: Callable[[Opened], Markup] = lambda opened: NOTHING
 
@@ -59,8 +77,9 @@ def needs_vertical(stage: Stage) -> str:
 
 
 def needs_estimates(stage: Stage) -> str:
-    if stage.fit.solution.aliases:
-        return "This view needs an estimate of every coefficient. Remove the dependent predictor."
+    if aliases := stage.fit.solution.aliases:
+        names = listing([column_name(stage, column) for column in aliases])
+        return f"This view needs an estimate of every coefficient, and there is none for {names}."
     return needs_vertical(stage)
 
 
@@ -80,27 +99,36 @@ def column_name(stage: Stage, column: int, length: int = 24) -> str:
     return term_name(stage.design.terms[column], length)
 
 
-def term_control(stage: Stage) -> Markup:
+def term_control(stage: Stage, columns: Sequence[int], chosen: int, label: str = "") -> Markup:
     names = stage.design.names
-    options = {names[column]: column_name(stage, column) for column in slope_columns(stage)}
-    return (
-        widgets.one_of(TERM, names[chosen_column(stage)], options) if len(options) > 1 else NOTHING
-    )
+    options = {names[column]: column_name(stage, column) for column in columns}
+    setting = replace(TERM, label=label or TERM.label)
+    return widgets.one_of(setting, names[chosen], options) if len(options) > 1 else NOTHING
 
 
-def value_slider(setting: Number, variable: Variable, value: float, pad: float = 0.04) -> Markup:
+def value_slider(
+    stage: Stage, setting: Number, variable: Variable, value: float, pad: float = 0.04
+) -> Markup:
     low, high, step = slider_range(variable, pad)
-    if len(exact(value)) > MAX_DIGITS:
+    if len(exact(value)) > MAX_DIGITS and setting not in stage.scenario:
         value = multiple(round(value / step), step)
-    reading = date(value) if variable.column.kind == "date" else ""
-    return widgets.slider(replace(setting, step=step), value, span=(low, high), reading=reading)
+    dated = ""
+    if variable.column.kind == "date" and date(value)[4:5] == "-":
+        dated = "date" if has_whole_days(variable) and value % 1 == 0 else "datetime-local"
+    return widgets.slider(replace(setting, step=step), value, span=(low, high), dated=dated)
 
 
 def hold_control(stage: Stage, variable: Variable, wording: str, pad: float = 0.04) -> Markup:
     """Chooses a predictor's value. `wording` has a {} for its name."""
-    setting = AT.of(variable.name, wording.format(shorten(pretty(variable.name), 24)))
+    setting = AT.of(variable.name, wording.format(own_name(variable, 24)))
     value = stage.value_at(variable)
     if not variable.categorical:
-        return value_slider(setting, variable, value, pad)
+        return value_slider(stage, setting, variable, value, pad)
     levels = {str(level): variable.column.levels[level] for level in variable.levels}
     return widgets.select(setting, str(int(value)), levels)
+
+
+def held_values(stage: Stage, variables: Sequence[Variable], most: int = 3) -> str:
+    """Such as “x₂ = 2 and species = Gentoo”."""
+    values = [f"{own_name(v, 32)} = {cell(v.column, stage.value_at(v))}" for v in variables]
+    return listing(values, most)

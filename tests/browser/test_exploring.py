@@ -61,10 +61,10 @@ def test_edge_on_is_orthographic_and_shows_the_plane_as_a_line(page):
 
 def test_the_controls(page):
     page.open()
-    page.type("[name=seed][type=number]", "2147483647\n")
+    page.type("[name=seed].typed", "2147483647\n")
     page.until(lambda: page.address("seed") == "2147483647")
-    page.type("[name=n][type=number]", "2\n\t")
-    page.until(lambda: page.find("[name=n][type=number]").get_property("value") == "50")
+    page.type("[name=n].typed", "2\n\t")
+    page.until(lambda: page.find("[name=n].typed").get_property("value") == "50")
     assert page.text("#message") == ""
     page.find("#new-sample").click()
     page.until(lambda: page.address("seed") == "0")
@@ -91,7 +91,7 @@ def test_axes_widen_stay_wide_and_refit(page):
     page.find("#noise").send_keys(Keys.END)
     page.until(lambda: page.address("noise") == "3")
     wide = page.address("axes")
-    page.type("[name=noise][type=number]", "1\n")
+    page.type("[name=noise].typed", "1\n")
     page.until(lambda: page.address("noise") == "1")
     assert page.address("axes") == wide
     assert page.text("#scene .labels") != ticks
@@ -106,14 +106,15 @@ def test_a_point_is_selected_lit_everywhere_moved_and_left_out(page):
     page.drag(minister, minister, steps=0)
     page.expect("#selection", "Row 6 (minister)")
     page.find("#panel .ring", visible=False)
-    page.find("[id='move.prestige']")
+    page.find("[id='move.6.prestige']")
     page.drag(minister, (minister[0], minister[1] + 120))
-    page.until(lambda: page.address("move.prestige"))
-    assert float(page.address("move.prestige")) < 70
+    page.until(lambda: page.address("move.6.prestige"))
+    assert float(page.address("move.6.prestige")) < 70
     assert page.text("#equation") != stored
     page.click("Leave out")
     page.expect("#message", "1 row dropped")
     page.click("Bring back")
+    page.click("Put it back")
     page.expect("#equation", stored)
     dot = page.js("""const path = document.querySelector("#panel [data-rows]");
         return path.getPointAtLength(0).matrixTransform(path.getScreenCTM())""")

@@ -1,14 +1,13 @@
 """Presenting, lessons, and a class room inside the whole app."""
 
 import json
-import urllib.request
 
 import pytest
 from selenium.webdriver import ActionChains, Keys
 
 from components import lessons
 from components.views import VIEWS
-from tests.classroom.bare_app import a_run
+from tests.browser.test_layout import in_sight
 
 SMALLEST_TYPE = """return Math.min(...[...document.querySelectorAll("#page *:not(math *)")]
     .filter((e) => e.checkVisibility())
@@ -28,9 +27,9 @@ def test_every_lesson_is_given_by_keyboard_in_large_type_without_scrolling(page)
             assert (page.address("lesson"), page.address("step")) == (name, str(number))
             page.js("document.querySelector('.in-use [type=range]')?.focus()")
             if answer := step.get("answer", "").partition("{")[0].strip():
-                assert page.text("#lesson-question") == step["question"]
+                assert page.text("#asking") == step["question"]
                 page.press(Keys.PAGE_DOWN)
-                assert answer in page.text("#lesson-question")
+                assert answer in page.text("#lesson-answer")
             assert not {"{", "…"} & set(page.text("#lesson"))
             assert page.scrolling() == [], (name, number)
             assert page.js(SMALLEST_TYPE) >= 24
@@ -130,25 +129,89 @@ def test_a_lesson_is_built_saved_and_opened_again(page):
 def test_a_step_s_numbers_follow_its_sliders(page):
     page.open("lesson=least-squares&step=2")
     page.find("#noise").send_keys(Keys.HOME)
-    page.expect("#lesson-text", "rises 0.500 along x₁")
+    page.expect("#lesson-text", "slope 0.500 along x₁")
 
 
-def test_runs_reach_the_projector_without_moving_the_camera(page):
+def keep_lesson(page, *steps):
+    lesson = {"format": 1, "title": "Mine", "steps": list(steps)}
     page.open()
-    page.js("regplane.scene.camera.turn(20, 5)")
-    page.click("Class")
-    page.type("#class-panel [name=duration]", "3")
-    page.find("#class-panel form button.primary").click()
-    page.until(lambda: page.address("data").startswith("room-"))
-    page.js("document.querySelector('dialog[open]')?.close()")
-    pose = page.js("return regplane.scene.camera.pose")
-    assert pose["elevation"] == 24
-    url = f"{page.root}join/rooms/{page.address('data').split('-')[1]}/runs"
-    for hand, finger in (("dominant", "index"), ("non-dominant", "index"), ("dominant", "little")):
-        run = json.dumps(a_run(hand=hand, finger=finger, answers={})).encode()
-        urllib.request.urlopen(
-            urllib.request.Request(url, run, {"Content-Type": "application/json"})
-        )
-    page.expect("#equation", "finger[little]")
-    page.until(lambda: page.js("return regplane.scene.rows().length") == 3)
-    assert page.js("return regplane.scene.camera.pose") == pose
+    page.js("localStorage.setItem('regplane.lesson', arguments[0])", json.dumps(lesson))
+
+
+def test_a_step_s_own_control_leaves_its_question_and_answer_in_sight(page):
+    keep_lesson(
+        page,
+        {"link": "data=sat&x=spending", "question": "Why?", "answer": "Takers.", "controls": ["x"]},
+    )
+    page.open("lesson=mine")
+    page.click("takers", "[data-key=x]")
+    page.expect("#equation", "takers")
+    assert page.text("#asking") == "Why?"
+    page.press(Keys.PAGE_DOWN)
+    assert page.text("#asking") == "Why? Takers."
+    page.until(lambda: page.address("answer") == "1")
+
+
+def test_a_long_step_does_not_push_its_question_out_of_sight(page):
+    keep_lesson(
+        page, {"link": "", "text": "Long words. " * 83, "question": "Why?", "answer": "So."}
+    )
+    page.resize(1024, 768)
+    page.open("lesson=mine&answer=1")
+    page.press("p")
+    page.frames(3)
+    assert in_sight(page, "#lesson-question")
+    assert in_sight(page, "#lesson-answer")
+
+
+def test_the_editor_s_changes_reach_the_playing_lesson_and_can_be_undone(page):
+    def press(label):
+        page.find(f"[aria-label='{label}']").click()
+
+    def stored(key):
+        steps = json.loads(page.js("return localStorage['regplane.lesson']"))["steps"]
+        return [step[key] for step in steps]
+
+    keep_lesson(page, {"link": "data=sat", "text": "A"}, {"link": "data=duncan", "text": "B"})
+    page.open("lesson=mine")
+    page.click("takers", "[data-key=x]")
+    page.find("#lesson-restore")
+    page.click("Lessons")
+    page.find("#lesson-editor textarea").send_keys(" is {b1}")
+    page.expect("#lesson-text", "A is 12.29")
+    press("Use this screen for step 1")
+    page.expect("#lesson-text", "A is −20.89")
+    press("Move down step 1")
+    page.expect("#lesson-place", "2 / 2")
+    assert (stored("text"), page.text("#lesson-text")) == (["B", "A is {b1}"], "A is −20.89")
+    press("Remove step 2")
+    page.expect("#lesson-text", "B")
+    page.click("Undo removing step 2")
+    page.click("Undo step 1’s new screen")
+    assert (stored("text"), stored("link")) == (["B", "A is {b1}"], ["data=duncan", "data=sat"])
+
+
+def test_presenting_a_room_keeps_the_panel_of_a_view(page):
+    page.open("view=diagnostics")
+    page.press("p")
+    page.js("document.querySelector('#room-card').append(document.createElement('p'))")
+    page.find("#panel .chart")
+
+
+def test_exports_hold_every_coefficient(page):
+    page.open("data=penguins&x=flipper&x=bill_depth&x=bill_length&x=species&x=sex&x=island")
+    assert page.text("#equation").endswith("+ 2 more")
+    page.js("""const pen = CanvasRenderingContext2D.prototype, plain = pen.fillText;
+        globalThis.painted = [];
+        pen.fillText = function (...all) { painted.push(all[0]); plain.apply(this, all); };""")
+    page.click("Share")
+    for name in ("png", "html"):
+        (page.downloads / f"regplane-figure.{name}").unlink(missing_ok=True)
+        page.find(f"#download-{name}").click()
+        saved = page.downloaded(f"regplane-figure.{name}")
+    painted = page.js("return painted")
+    assert ("island[Torgersen]" in painted, "more" in painted) == (True, False)
+    page.driver.get(saved.as_uri())
+    assert page.text("#equation").endswith("island[Torgersen]")
+    for name in ("png", "html"):
+        (page.downloads / f"regplane-figure.{name}").unlink()

@@ -5,6 +5,7 @@ from components.views.draws import draw_samples
 from regression import algebra, diagnostics, fit, least_squares, resampling, simulations, slopes
 from regression.bowl import Bowl
 from regression.distances import fit_plane
+from regression.stream import Stream
 from tests import referee
 from tests.links import stage_of
 from tests.referee import agree, r
@@ -169,7 +170,7 @@ def test_the_bootstrap_resamples_rows():
 
 def test_the_cluster_bootstrap_equals_a_fit_to_the_repeated_students():
     f = stage_of("data=tapping").fit
-    counts = resampling.bootstrap_counts(1, 1, f.cluster_count)
+    counts = resampling.bootstrap_counts(Stream(1), 1, f.cluster_count)
     picks = [
         np.flatnonzero(f.clusters == g) for g in np.repeat(np.arange(30), counts[0].astype(int))
     ]
@@ -190,7 +191,7 @@ def test_the_cluster_bootstrap_equals_a_fit_to_the_repeated_students():
 )
 def test_coverage_fails_with_broken_errors(errors, low, high):
     draws = draw_samples(stage_of(f"data=sandbox&n=200&errors={errors}"), 1000)
-    assert low < draws.samples.covers(1, draws.target[1]).mean() < high
+    assert low < draws.samples.covers(1, draws.target(1)).mean() < high
 
 
 def test_the_ellipse_is_theory_s(two):

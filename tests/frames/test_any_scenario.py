@@ -9,23 +9,25 @@ from hypothesis import strategies as st
 
 from components.frames import answer
 from components.frames.frame import make_frame
+from components.frames.narration import Step
 from components.frames.registry import SETTINGS
 from components.scenario.scenario import read_link
 from components.scene.figure import Figure
 from tests.frames.scenarios import find, random_link
 from tests.links import Shown
 
+QUOTING = "{b1} {best1} {low1} {p1} {simple1} {vif1} {term1} {correlation} {cook} {r2} {spread}"
 LINKS = st.integers(0, 2**32).map(random_link)
 
 
 @settings(max_examples=800)
 @given(LINKS)
 def test_any_scenario_gives_a_sound_frame_or_a_message(link):
-    shown = Shown(content=answer.screen(link, ["b1", "vif1", "correlation", "cook"], find))
+    shown = Shown(content=answer.screen(link, Step(link, QUOTING), find))
     assert shown.frame["scene"] or shown.text["remarks"]
     assert "<b>a</b>" not in str([shown.frame["html"], shown.content["controls"]])
     assert not re.search(r"\b(nan|inf)\b", str({**shown.content, "arrays": []}))
-    assert not re.search(r"\bNone\b", str([shown.text, shown.frame["facts"]]))
+    assert not re.search(r"\bNone\b", str([shown.text, shown.frame["lesson"]]))
     for name, mark in shown.marks.items():
         assert np.isfinite(shown.cube(name)).all()
         if name.startswith("points"):

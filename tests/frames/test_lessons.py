@@ -1,13 +1,19 @@
 import json
 import re
+from urllib.parse import parse_qs, urlencode
 
+import numpy as np
 import pytest
 
 from components import lessons
 from components.frames import answer
-from components.lessons.reader import quoted, read_lesson
+from components.frames.narration import Step, quoted
+from components.lessons.reader import read_lesson
+from components.scenario.settings import DISTANCE
+from components.sources.simulated import ERRORS
+from components.views.diagnostics import PLOT
 from regression.errors import InputError
-from tests.links import Shown
+from tests.links import Shown, stage_of
 
 STEPS = [step for name in lessons.NAMES for step in read_lesson(lessons.shipped(name)).steps]
 # A file as format 1 is saved. Every later release must open it.
@@ -17,29 +23,155 @@ SAVED = """{"format": 1, "title": "Mine", "steps": [{
   "controls": ["x"]}]}"""
 
 
+def told(step, changes=""):
+    """The step's words, once these keys of its link are changed."""
+    link = urlencode(parse_qs(step.link) | parse_qs(changes, keep_blank_values=True), doseq=True)
+    return answer.screen(link, step)["frames"][0]["lesson"]
+
+
+def step_of(name, number):
+    return read_lesson(lessons.shipped(name)).steps[number - 1]
+
+
 @pytest.mark.parametrize("step", STEPS, ids=lambda step: step.text[:24])
 def test_each_step_opens_with_every_number_computed(step):
-    shown = Shown(content=answer.screen(step.link, quoted(step)))
+    shown = Shown(content=answer.screen(step.link, step))
     assert "problem" not in shown.frame["html"]["remarks"]
-    assert "undefined" not in shown.frame["facts"].values()
-    prose = step.text + step.question + step.answer
-    assert set(re.findall(r"\{(.*?)\}", prose)) == set(quoted(step))
-    assert not re.search(r"\d\.\d", prose)
+    assert not shown.frame["lesson"].pop("strayed")
+    assert not re.search("undefined|[{}]", " ".join(shown.frame["lesson"].values()))
+    for words in (step.words(), *map(step.words, step.cases)):
+        prose = " ".join(words.values())
+        assert re.findall(r"\{(.*?)\}", prose) == quoted(words)
+        assert not re.search(r"\d\.\d", prose)
     controls = "".join(shown.content["controls"].values())
     assert all(f'data-key="{key}' in controls for key in step.controls)
+
+
+OWN_SETTINGS = {
+    "noise": ["0", "0.01", "3"],
+    "seed": ["0", "7", "2147483647"],
+    "n": ["3", "4", "10", "10000"],
+    "samples": ["0", "1", "2", "1000"],
+    "rho": ["-0.99", "0", "0.99"],
+    "ridge": ["0", "30"],
+    "reveal": ["0.5", "1"],
+    "errors": ERRORS.options,
+    "distance": DISTANCE.options,
+    "y": ["yLin", "yQua", "yExp"],
+    "plot": PLOT.options,
+    "against": ["x2"],
+}
+
+
+@pytest.mark.parametrize("step", STEPS, ids=lambda step: step.text[:24])
+def test_a_step_stays_live_whatever_its_own_controls_are_set_to(step):
+    changes = [f"{key}={value}" for key in step.controls for value in OWN_SETTINGS.get(key, [])]
+    if "x" in step.controls:
+        other = "takers" if "data=sat" in step.link else "finger"
+        changes += [f"x={other}", f"x={parse_qs(step.link)['x'][0]}&x={other}"]
+    for change in ["", *changes]:
+        words = told(step, change)
+        assert not words.pop("strayed"), change
+        assert not re.search(r"undefined|\b1 \w+s\b", " ".join(words.values())), change
+
+
+@pytest.mark.parametrize(
+    ("name", "number", "change", "true", "false"),
+    [
+        ("collinearity", 5, "", "x₁’s slope by 520.3, and that of x₂’s by 1.05", "each slope"),
+        ("sampling", 2, "samples=1", "Here is one sample", "1 samples"),
+        ("sampling", 3, "samples=1", "at least two samples", "standard deviation"),
+        ("sampling", 4, "noise=0", "the same in every sample", "four times"),
+        ("sampling", 4, "n=4", "a handful more", "four times"),
+        ("wrong-plane", 3, "errors=normal", "errors are normal", "errors fan out"),
+        ("wrong-plane", 5, "select=1", "influential is row 6 (minister)", "accountant"),
+        ("least-squares", 4, "distance=vertical", "Measured vertically", "right angles"),
+        ("least-squares", 4, "distance=horizontal-1", "along a predictor", "right angles"),
+        ("least-squares", 6, "y=yLin", "Yes. The true mean of yLin is a plane", "bends"),
+        ("least-squares", 6, "y=yExp", "bends with x₂", "yQua"),
+        ("simple-and-multiple", 5, "x=spending&x=takers", "spending is 12.29", "lower"),
+        ("tapping", 3, "x=finger", "coefficient of finger[little]", "An hour more"),
+    ],
+)
+def test_a_step_s_words_follow_its_controls(name, number, change, true, false):
+    words = told(step_of(name, number), change)
+    assert not words.pop("strayed")
+    assert true in " ".join(words.values())
+    assert false not in " ".join(words.values())
+
+
+@pytest.mark.parametrize(
+    ("name", "number", "change"),
+    [
+        ("collinearity", 6, "rho=0.5"),
+        ("collinearity", 3, "noise=0"),
+        ("wrong-plane", 3, "curvature=1"),
+        ("wrong-plane", 4, "select=0"),
+        ("simple-and-multiple", 4, "b2=0"),
+        ("sampling", 5, "interaction=1"),
+        ("least-squares", 5, "ridge=30"),
+        ("least-squares", 2, "y=yQua"),
+    ],
+)
+def test_words_that_are_no_longer_true_are_marked_as_the_step_s_own(name, number, change):
+    step = step_of(name, number)
+    assert told(step, change) == told(step) | {"strayed": True}
+
+
+def test_the_panel_does_not_give_a_step_s_answer_away():
+    step = step_of("sampling", 3)
+    assert "95" not in step.question + step.answer
+
+
+def test_moving_the_point_as_the_step_says_raises_its_influence():
+    def cook(change):
+        return float(told(step, change)["text"].split()[-1].rstrip("."))
+
+    step = step_of("wrong-plane", 4)
+    stage = stage_of(step.link)
+    away = f"move.yLin={stage.fit.y[0] + 3 * np.sign(stage.fit.residuals[0])}"
+    assert cook("") < cook(away) < cook(f"{away}&move.x1=4")
+
+
+@pytest.mark.parametrize(
+    "link", ["view=algebra&ridge=30", "view=by-hand&hand.1=0.25", "distance=perpendicular", ""]
+)
+def test_a_quoted_slope_is_the_one_in_the_equation(link):
+    shown = Shown(content=answer.screen(link, Step(link, "+ {b1} x₁", "{best1}", "{se1}")))
+    words = shown.frame["lesson"]
+    assert words["text"] in shown.text["equation"]
+    assert (words["question"], words["answer"]) == ("0.483", "undefined" if link else "0.126")
+
+
+def test_ridge_s_own_sum_of_squares_is_quoted():
+    link = "view=algebra&ridge=30"
+    shown = Shown(content=answer.screen(link, Step(link, "RSS 39.19 {rss}")))
+    assert shown.frame["lesson"]["text"] in shown.text["panel"]
+
+
+def test_a_step_whose_data_are_gone_quotes_no_other_data():
+    words = answer.screen("data=gone", Step("data=gone", "Our slope is {b1}."))["frames"][0][
+        "lesson"
+    ]
+    assert (words["text"], words["strayed"]) == ("Our slope is (not available).", False)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_a_saved_lesson_opens_whole(client, encoding):
     opened = client.post("/api/lessons", data=SAVED.encode(encoding)).json
-    assert opened == {"lesson": json.loads(SAVED), "facts": [["b1"]]}
+    assert opened == json.loads(SAVED)
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
     [
         (SAVED[:-1], "Invalid JSON"),
-        (SAVED.replace('"format": 1', '"format": 2'), "format"),
+        (SAVED.replace('"format": 1', '"format": 3'), "format"),
+        (SAVED.replace('"controls"', '"when"'), "need a lesson of format 2"),
+        (
+            SAVED.replace(": 1,", ": 2,").replace('"controls"', '"when"'),
+            "the condition “x” is wrong",
+        ),
         (SAVED.replace('"text"', '"txt"'), "steps 1 txt"),
         (SAVED.replace("camera=top", "noise=9"), "In step 1, “noise=9” is wrong"),
     ],

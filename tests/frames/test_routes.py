@@ -7,6 +7,7 @@ import pytest
 from components.server import create_app
 from components.sources.files import local_file
 from regression.reading.limits import MAX_BYTES
+from tests.classroom.people import a_run
 from tests.links import Shown
 
 TABLE = "ozone,wind,temp\n41,7.4,67\n36,8,72\n-9999,12.6,74\n18,11.5,62\n28,14.9,66\n23,8.6,65\n"
@@ -123,7 +124,7 @@ def test_a_refused_upload_is_not_kept(client):
 def test_a_room_s_tables_open_only_for_its_lecturer(app, client):
     link = client.post("/class/rooms", data={"duration": 3}).json["show"]
     assert "Waiting for more runs" in shown(client, link).text["remarks"]
-    assert "data=textbook" in shown(app.server.test_client(), link).content["link"]
+    assert shown(app.server.test_client(), link).frame["scene"] is None
 
 
 def test_a_served_file_opens_first_on_this_computer_only(tmp_path):
@@ -142,3 +143,23 @@ def test_a_proxy_s_prefix_is_believed_only_when_declared(tmp_path, monkeypatch, 
     page = visitor.get("/", headers={"X-Forwarded-Prefix": "/stats"}).text
     paths = re.findall(r'(?:src|href)="([^"]+)"', page)
     assert all(re.match(f"{root}/(assets|vendor|_dash)", path) for path in paths)
+
+
+def test_the_download_names_the_scale_of_a_transformed_response(client):
+    def header(link):
+        return client.post("/api/export/csv", data=link).text.splitlines()[0]
+
+    assert header("data=trees").endswith("fitted log(volume),residual log(volume),in_fit")
+    assert header("data=sat").endswith("fitted,residual,in_fit")
+
+
+def test_a_room_asks_for_the_finger_that_nobody_has_used(client):
+    link = client.post("/class/rooms", data={"duration": 3}).json["show"]
+    room = re.search(r"room-(\w+)-", link)[1]
+    for taps, hand in enumerate(["dominant", "non-dominant"] * 4, 5):
+        run = a_run(hand=hand, finger="index", answers={}, times=list(range(0, 100 * taps, 100)))
+        assert client.post(f"/join/rooms/{room}/runs", json=run).status_code in (200, 201)
+    screen = shown(client, link)
+    assert "ask for some runs with the little finger" in screen.text["remarks"]
+    assert "rivals" not in screen.marks
+    assert not screen.text["caption"]

@@ -35,7 +35,18 @@ def test_held_predictors_adjust_the_points_and_say_so():
     np.testing.assert_allclose(
         y - fit.estimates @ [1 + 0 * y, x1, x2, 0.5 + 0 * y], fit.residuals, atol=1e-4
     )
-    assert "adjusted to x₃ = 0.5" in shown.text["caption"]
+    assert "adjusted to x₃ = 0.5, unlike the shadows and green lines" in shown.text["caption"]
+    assert "unlike" not in Shown(f"{link}&shadows=0&simple=0").text["caption"]
+    assert shown.frame["scene"]["axes"][2]["title"] == "adjusted yLin"
+    hover = {caption: shown.array(i) for caption, i, _ in shown.marks["points"]["hover"]}
+    np.testing.assert_allclose([hover["yLin"], hover["adjusted yLin"]], [fit.y, y], atol=1e-4)
+    assert "adjusted yLin" in Shown(f"{link}&select=1").text["selection"]
+    assert "adjusted" not in str(Shown("select=1").frame)
+
+
+def test_a_horizontal_distance_adjusts_the_predictor_that_it_runs_along():
+    axes = Shown("x=x1&x=x2&x=x3&distance=horizontal-2").frame["scene"]["axes"]
+    assert [axis["title"] for axis in axes] == ["x₁", "adjusted x₂", "yLin"]
 
 
 def test_perpendicular_segments_look_perpendicular():
@@ -99,7 +110,7 @@ def test_a_batch_holds_the_frames_that_single_requests_give():
 def test_a_big_table_draws_a_stable_sample_with_its_extremes():
     def rows(noise):
         shown = Shown(f"n=10000&noise={noise}")
-        assert "Fitted on all 10,000 rows" in shown.text["caption"]
+        assert "The fit uses 10,000 rows" in shown.text["caption"]
         return set(shown.array(shown.marks["points"]["rows"]))
 
     fit = stage_of("n=10000").fit
@@ -121,5 +132,38 @@ def test_leaving_a_row_out_keeps_the_former_plane_as_a_ghost():
 def test_moving_a_point_changes_the_fit_and_not_the_data():
     before = Shown("data=duncan").text["equation"]
     moved = "data=duncan&select=6&move.income=90&move.prestige=0"
-    assert Shown(f"{moved}&view=diagnostics").text["equation"] != before
-    assert Shown(moved).text["equation"] == Shown("data=duncan").text["equation"] == before
+    shown = Shown(f"{moved}&view=diagnostics")
+    assert shown.text["equation"] != before == Shown("data=duncan").text["equation"]
+    assert "move.6.income=90" in shown.content["link"]
+
+
+@pytest.mark.parametrize("elsewhere", ["view=fit", "select=9", "select=0", "x=education&x=income"])
+def test_a_moved_point_stays_moved_and_says_so(elsewhere):
+    shown = Shown(f"data=duncan&move.6.income=90&move.6.prestige=0&{elsewhere}")
+    assert "−2.706" in shown.text["equation"]
+    assert "You have moved row 6 (minister)" in shown.text["remarks"]
+    assert "Put it back" in shown.text["remarks"]
+
+
+def test_the_most_influential_point_is_ringed_in_the_scene_and_the_plot():
+    shown = Shown("data=duncan&view=diagnostics")
+    np.testing.assert_allclose(shown.data("most-influential")[:, 0], [21, 84, 87], atol=1e-3)
+    assert 'class="dots ring"' in shown.frame["html"]["panel"]
+    assert "most-influential" in Shown("n=10000&view=diagnostics").marks
+    assert "most-influential" not in Shown("data=duncan&view=diagnostics&select=1").marks
+
+
+@pytest.mark.parametrize(
+    ("chosen", "axes"),
+    [
+        ("on.2=x3", ["x₁", "x₃"]),
+        ("on.1=x3", ["x₃", "x₂"]),
+        ("on.2=x1", ["x₂", "x₁"]),
+        ("on.1=x3&on.2=x3", ["x₂", "x₃"]),
+        ("on.1=yQua&on.7=x3", ["x₁", "x₂"]),
+    ],
+)
+def test_an_axis_gets_the_predictor_chosen_for_it(chosen, axes):
+    shown = Shown(f"x=x1&x=x2&x=x3&{chosen}")
+    for screen in (shown, Shown(shown.content["link"])):
+        assert [axis["title"] for axis in screen.frame["scene"]["axes"][:2]] == axes

@@ -1,7 +1,12 @@
 """The scripts under "Show the code" give the screen's numbers."""
 
 import contextlib
+import hashlib
 import io
+import os
+import random
+from itertools import combinations
+from urllib.parse import urlencode
 
 import numpy as np
 import pytest
@@ -9,14 +14,16 @@ import pytest
 from components.export.python_script import python_script
 from components.export.r_script import r_script
 from components.export.results import FILENAME, with_results
+from components.export.script_plan import Plan
 from components.frames.frame import make_frame
 from components.frames.registry import SETTINGS
-from components.scenario.scenario import read_link
+from components.opening import open_scenario
+from components.scenario.scenario import Scenario, read_link
 from components.sources import BUILT_IN
 from components.sources.files import file_source
 from components.spreadsheet import csv_download
 from components.views.prediction import predict
-from tests.referee import agree, r
+from tests.referee import r
 
 AWKWARD = """"=cost, ""net"" (€)",if,2nd `day`,année\\n,fitted,lambda
 3.1,1,2020-01-01 10:30:00,"=a""b",5,1e13
@@ -29,7 +36,16 @@ AWKWARD = """"=cost, ""net"" (€)",if,2nd `day`,année\\n,fitted,lambda
 9.4,6,2020-06-01,Ünï\\,6,5e13
 1.5,1.5,2020-07-07,"=a""b",7,8e13
 """
-SOURCES = {**BUILT_IN, "names": file_source("names", "names.csv", AWKWARD.encode)}
+COUNTRIES = "life,population,gdp,year,region,planet\n" + "".join(
+    f"{60 + i * 7 % 23 + i / 3:.1f},{(i * 37 % 31 + 1) ** 3 * 45_123},{900 + i * i * 53 % 40_000},"
+    f"{1990 + i},{'ABC'[i * i % 3 + i % 2]},Earth\n"
+    for i in range(30)
+)
+SOURCES = {
+    **BUILT_IN,
+    "names": file_source("names", "names.csv", AWKWARD.encode),
+    "countries": file_source("countries", "countries.csv", COUNTRIES.encode),
+}
 NAMES = 'data=names&y==cost, "net" (€)'
 LINKS = [
     "",
@@ -50,10 +66,31 @@ LINKS = [
     "data=tapping-time",
     f"{NAMES}&x=if&x=2nd `day`&x=année\\n",
     f"{NAMES}&x=fitted&x=lambda",
+    "data=countries&y=life&x=population&x=gdp&square=population",
+    "data=countries&y=life&x=gdp&x=planet&predict=1",
+    "data=countries&y=life&x=planet&x=region&x=gdp&intercept=0&predict=1",
+    "data=tapping&predict=1&at.hand=1",
 ]
 
 
-@pytest.fixture(params=LINKS)
+def random_model(seed):
+    dice = random.Random(seed)
+    data = dice.choice(["countries"] * 3 + ["penguins", "duncan", "sandbox", "tapping", "galton"])
+    columns = open_scenario(Scenario({"data": data}), SOURCES.get).table.columns
+    numeric = [name for name, column in columns.items() if column.kind != "category"]
+    y = dice.choice(numeric)
+    usable = [name for name, column in columns.items() if name != y and len(column.levels) < 9]
+    x = dice.sample(usable, min(dice.randint(1, 4), len(usable)))
+    pairs = [("data", data), ("y", y), *(("x", name) for name in x)]
+    extras = [("intercept", 0), ("predict", 1), ("predict", 1), ("omit", "2,5")]
+    extras += [("square", name) for name in x if name in numeric]
+    extras += [("interact", f"{a}:{b}") for a, b in combinations(x, 2)]
+    transforms = ["log", "centre", "standardise"]
+    extras += [(f"as.{name}", dice.choice(transforms)) for name in (y, *x) if name in numeric]
+    return urlencode(pairs + [pair for pair in extras if dice.random() < 0.3])
+
+
+@pytest.fixture(params=[*LINKS, *map(random_model, range(int(os.environ.get("MODELS", 40))))])
 def stage(request, tmp_path):
     frame = make_frame(read_link(request.param, SETTINGS)[0], SOURCES.get)
     assert not frame.problems
@@ -63,36 +100,68 @@ def stage(request, tmp_path):
 
 def on_screen(stage):
     """Sorted, because statsmodels puts categories first."""
+    fit = stage.fit
     if stage.plane:
         return stage.plane.coefficients
-    known = ~np.isnan(stage.fit.estimates)
-    numbers = [np.sort(stage.fit.estimates[known]), np.sort(stage.fit.std_errors[known])]
-    return np.concatenate([*numbers, predict(stage).interval if predicts(stage) else []])
+    known = ~np.isnan(fit.estimates)
+    numbers = [np.sort(fit.estimates[known]), np.sort(fit.std_errors[known])]
+    numbers.append([fit.df_residual, fit.r_squared, fit.adj_r_squared])
+    if has_f(stage):
+        numbers.append([fit.f_statistic])
+    if Plan(stage, {}).predicts:
+        numbers += [predict(stage).confidence, predict(stage).interval]
+    return np.concatenate(numbers)
 
 
-def predicts(stage):
-    return stage.scenario.values.get("predict")
+def has_f(stage):
+    return stage.fit.clusters is None and stage.fit.df_model > 0
 
 
+def assert_close(theirs, ours):
+    """To more digits than the screen prints. A zero on screen is rounding noise elsewhere."""
+    theirs = np.concatenate([np.ravel(part) for part in theirs])
+    np.testing.assert_allclose(theirs[ours != 0], ours[ours != 0], rtol=1e-5)
+    np.testing.assert_allclose(theirs[ours == 0], 0, atol=1e-6)
+
+
+# The noise in a variance of zero can be negative.
+@pytest.mark.filterwarnings("ignore:invalid value encountered")
 def test_python(stage, tmp_path):
     names = {}
     with contextlib.chdir(tmp_path), contextlib.redirect_stdout(io.StringIO()):
         exec(python_script(stage), names)
     if stage.plane:
-        theirs = names["estimates"]
-    else:
-        theirs = [np.sort(names["fit"].params), np.sort(names["fit"].bse)]
-    if predicts(stage):
-        theirs.append(names["fit"].get_prediction(names["new"]).conf_int(obs=True))
-    agree(theirs, on_screen(stage), 7)
+        return assert_close(names["estimates"], on_screen(stage))
+    fit = names["fit"]
+    theirs = [
+        np.sort(fit.params),
+        np.sort(np.nan_to_num(fit.bse)),
+        fit.df_resid,
+        fit.rsquared,
+        fit.rsquared_adj,
+    ]
+    theirs += [fit.fvalue] if has_f(stage) else []
+    if "new" in names:
+        predicted = names["predicted"]
+        theirs += [predicted.conf_int(), predicted.conf_int(obs=True)]
+    return assert_close(theirs, on_screen(stage))
 
 
 def test_r(stage, tmp_path):
-    question = "list(sort(coef(summary(fit))[, 1]), sort(coef(summary(fit))[, 2]))"
-    if stage.plane:
-        question = "estimates"
-    elif stage.fit.clusters is not None:
-        question = "list(sort(estimates), sort(errors))"
-    elif predicts(stage):
-        question = f'list({question}, predict(fit, new, interval = "prediction")[-1])'
-    agree(on_screen(stage), r(r_script(stage), question, folder=tmp_path), 8)
+    script, errors = (
+        r_script(stage),
+        "coef(s)[, 2]" if stage.fit.clusters is None else "ifelse(is.nan(errors), 0, errors)",
+    )
+    parts = [
+        "sort(coef(fit))",
+        f"sort({errors})",
+        "fit$df.residual",
+        "s$r.squared",
+        "s$adj.r.squared",
+    ]
+    parts += ["s$fstatistic[1]"] if has_f(stage) else []
+    parts += ["confidence[-1]", "prediction[-1]"] if "new <-" in script else []
+    question = "estimates" if stage.plane else f"s <- summary(fit); list({', '.join(parts)})"
+    # The same script reads other data for another link.
+    data = f"# {hashlib.sha256((stage.fit.y.round(6) + 0).tobytes()).hexdigest()[:8]}"
+    assert_close(r(script, data, question, folder=tmp_path), on_screen(stage))

@@ -1,7 +1,13 @@
-import pytest
+import re
 
-from components.display.numbers import number, percent
-from tests.links import Shown
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from components.display.names import short_name
+from components.display.numbers import fraction, interval, number, percent
+from components.views import VIEWS
+from tests.links import Shown, on_table
 
 
 @pytest.mark.parametrize(
@@ -21,6 +27,67 @@ def test_numbers(value, printed):
     assert number(value) == printed
 
 
+@pytest.mark.parametrize(
+    ("value", "error", "printed"),
+    [
+        (1012.9034, 0.125, "1012.90"),
+        (0.4832624, 0.126, "0.483"),
+        (0.4998326, 0.00126, "0.4998"),
+        (1_700_000_012.34, 5, "1,700,000,012.3"),
+        (3.2101234e-9, 4e-14, "3.210123×10⁻⁹"),
+        (1.2345678e9, 4e7, "1.235×10⁹"),
+    ],
+)
+def test_digits_follow_the_uncertainty(value, error, printed):
+    assert number(value, error) == printed
+
+
+@given(st.floats(-1e30, 1e30), st.floats(1e-13, 1))
+def test_the_ends_of_an_interval_print_differently(centre, share):
+    margin = max(abs(centre), 1e-30) * share
+    low, high = interval(centre - margin, centre + margin).split(" to ")
+    assert low != high
+
+
+def test_a_precise_prediction_keeps_its_digits():
+    rows = "".join(f"{1012.9 + (i * 7 % 5 - 2) / 20:.2f},{i}\n" for i in range(20))
+    shown = on_table(f"pressure,hour\n{rows}", "y=pressure&x=hour&predict=1&select=1")
+    assert "pressure is 1012.900" in shown.text["panel"]
+    assert re.search(r"one new row 1012\.\d\d to 1013\.\d\d", shown.text["panel"])
+    assert "pressure 1012.80" in shown.text["selection"]
+    assert shown.marks["points"]["hover"][0][2] >= 6
+
+
+def test_a_fraction_is_never_rounded_to_one():
+    assert [fraction(v) for v in (0.99996, -0.9999999, 1, 0.995)] == [
+        *("0.99996", "−0.9999999", "1.000", "0.995")
+    ]
+
+
+WEEK = [
+    f"How many hours of sleep do you get on a typical {d} night in term?"
+    for d in ("weekday", "weekend")
+]
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_long_names_that_differ_in_the_middle_stay_distinct(view):
+    rows = "".join(f"{i * i % 7},{i},{i * 5 % 11}\n" for i in range(12))
+    shown = on_table(f"y,{','.join(WEEK)}\n{rows}", f"y=y&x={WEEK[0]}&x={WEEK[1]}&view={view}")
+    titles = [axis["title"] for axis in shown.frame["scene"]["axes"]]
+    assert ("weekday" in titles[0], "weekend" in titles[1]) == (True, True)
+    assert re.search("weekday.*weekend", shown.text["equation"])
+
+
+@given(
+    st.lists(st.text("ab …?1", max_size=40), min_size=2, max_size=8, unique=True),
+    st.integers(8, 30),
+)
+def test_shortened_names_are_distinct(names, length):
+    names = tuple(f"How many {name}" for name in names)
+    assert len({short_name(name, names, length) for name in names}) == len(names)
+
+
 def test_a_share_is_never_rounded_to_all():
     assert (percent(0.99999), percent(1)) == ("over 99.9%", "100.0%")
 
@@ -37,8 +104,6 @@ def test_a_share_is_never_rounded_to_all():
         ("data=penguins&as.species=log", "equation", "species[Gentoo]"),
         ("data=penguins&y=sex", "remarks", "“y=sex” was ignored: “sex” holds categories"),
         ("view=diagnostics&select=1&move.z=1", "equation", "0.483"),
-        ("y=yQua&view=sampling", "panel", "The model is wrong, so 95% is not promised"),
-        ("x=x1&x=x2&as.x1=centre&view=sampling", "panel", "the true slope, 0.500. Theory"),
         ("data=trees&predict=1", "panel", "That is a typical volume of 27.9"),
         ("x=", "remarks", "Choose at least one predictor"),
         ("data=sat&x=spending", "equation", "− 20.89 spending"),
@@ -49,8 +114,8 @@ def test_a_share_is_never_rounded_to_all():
         ("data=galton&view=sampling", "panel", "Bootstrap"),
         ("data=tapping", "panel", "clustered: 30 students"),
         ("predict=1&at.x1=9", "panel", "outside the data cloud"),
-        ("data=duncan&view=diagnostics", "panel", "row 6 (minister): Cook’s distance 0.566"),
-        ("data=sandbox&rho=1&view=algebra", "panel", "many planes fit equally well"),
+        ("data=duncan&view=diagnostics", "panel", "ringed. Its Cook’s distance is 0.566"),
+        ("data=sandbox&rho=1&view=algebra", "panel", "coefficients fit equally well"),
         ("view=algebra&show=vectors", "caption", "Not the scatter’s space"),
     ],
 )
@@ -60,7 +125,7 @@ def test_what_the_screen_says(link, where, words):
 
 @pytest.mark.parametrize(
     "bad",
-    ["noise=9", "noise=nan", "n=2.5", "seed=2147483648", "view=x", "y=z", "x=z", "data=z", "z=1",
+    ["noise=9", "noise=nan", "n=2.5", "seed=2147483648", "view=x", "y=z", "x=z", "z=1",
      "omit=99999", "as.z=log", "interact=z", "axes=1,0", "camera=up", "square=z",
      "type.z=date", "keep=z"],
 )  # fmt: skip

@@ -2,8 +2,6 @@
 
 import { decode } from "./traces.js";
 
-const FORMAT = new Intl.NumberFormat("en", { maximumSignificantDigits: 4, useGrouping: false });
-
 /** Every point that stands for a row. */
 export function* rowPoints(scene, arrays) {
   for (const mark of scene.marks.filter((mark) => "rows" in mark)) {
@@ -22,15 +20,17 @@ export function nearestRow(scene, arrays, lens, [x, y], radius) {
 }
 
 export function hoverLines({ row, mark, i }, arrays) {
-  const values = mark.hover?.map(([caption, array]) =>
-    `${caption} = ${printed(decode(arrays[array], mark.wide ? Float64Array : Float32Array)[i])}`
-  );
-  return [`Row ${row}`, ...values ?? ["left out"]];
+  const values = mark.hover?.map(([caption, array, digits]) => {
+    const value = decode(arrays[array], mark.wide ? Float64Array : Float32Array)[i];
+    return `${caption} = ${printed(value, digits)}`;
+  });
+  const name = "runs" in mark ? `Run ${decode(arrays[mark.runs])[i]}` : `Row ${row}`;
+  return [name, ...values ?? ["left out"]];
 }
 
-function printed(value) {
+function printed(value, digits) {
   if (!Number.isFinite(value)) return "undefined";
-  const plain = value === 0 || (Math.abs(value) >= 1e-4 && Math.abs(value) < 1e7);
-  const text = Math.abs(value) >= 1e4 ? value.toFixed(0) : FORMAT.format(value + 0);
-  return (plain ? text : value.toExponential(3)).replaceAll("-", "−");
+  const size = Math.abs(value), plain = size === 0 || (size >= 1e-4 && size < 10 ** (digits + 3));
+  const rounded = size >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits));
+  return (plain ? String(rounded) : value.toExponential(digits - 1)).replaceAll("-", "−");
 }

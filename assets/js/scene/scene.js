@@ -37,7 +37,7 @@ export class Scene extends EventTarget {
       this.#parts[name] = element.appendChild(document.createElement("div"));
       this.#parts[name].className = name;
     }
-    this.#parts.plot.ariaHidden = this.#parts.labels.ariaHidden = "true";
+    for (const name of ["plot", "labels"]) this.#parts[name].setAttribute("aria-hidden", true);
     this.#renderer = new Renderer(this.#parts.plot, () => this.#draw());
     this.#building = plotly.then(() => this.#built());
     this.restyle();
@@ -82,6 +82,10 @@ export class Scene extends EventTarget {
   rows() {
     const { scene, arrays } = this.#content ?? {};
     return scene ? [...rowPoints(scene, arrays)].map(({ row }) => row).sort((a, b) => a - b) : [];
+  }
+
+  get content() {
+    return this.#content;
   }
 
   get lens() {

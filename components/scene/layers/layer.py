@@ -14,6 +14,8 @@ class Layer:
     switch: Flag
     draw: Callable[[Figure], None]
     applies: Callable[[Stage], bool] = lambda stage: True
+    # For a layer that applies: why it cannot be drawn now, if it cannot.
+    obstacle: Callable[[Stage], str] = lambda stage: ""
 
 
 def is_solid(stage: Stage) -> bool:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from components.display.names import shorten
+from components.display.names import level_name, shape_name
 from components.scenario.kinds import Flag
 from components.scene.figure import Figure
 from components.scene.grid import INSET, grid
@@ -21,13 +21,14 @@ def draw(figure: Figure) -> None:
         for i, level in enumerate(stage.group.levels):
             nodes = figure.grid.lifted(figure.heights(cloud.coefficients, level))
             figure.surface(f"plane-{i}", nodes, f"group-{i}", 0.6 * OPACITY)
-            figure.name_surface(shorten(stage.group.column.levels[level], 20), nodes, f"group-{i}")
+            figure.name_surface(level_name(stage.group, level, 20), nodes, f"group-{i}")
     else:
         nodes = figure.grid.lifted(figure.heights(cloud.coefficients))
         figure.surface("plane", nodes, figure.colour, OPACITY)
     figure.normal = _normal(figure, nodes)
-    if figure.colour == "plane":
+    if cloud.coefficients is stage.fit.solution.coefficients:
         _draw_former(figure)
+    if figure.colour == "plane":
         _draw_rivals(figure)
 
 
@@ -75,13 +76,19 @@ def _draw_rivals(figure: Figure) -> None:
     stage = figure.stage
     if not stage.fit.solution.aliases or stage.held:
         return
-    swing = figure.heights(stage.fit.null_directions[0])
-    largest = np.abs(swing).max()
-    if 0 < largest < np.inf:
-        swings = np.outer(swing / largest * figure.box.half[2], [-0.8, 0.8])
-        heights = figure.heights(stage.fit.solution.coefficients)[:, None] + swings
-        figure.outlines("rivals", heights, "plane", 0.8)
-        figure.captions.append("The outlined planes fit exactly as well.")
+    rows = figure.cloud.rows_at(figure.grid.values)
+    for direction in stage.fit.null_directions:
+        with np.errstate(all="ignore"):
+            swing, parts = rows @ direction, np.abs(rows) @ np.abs(direction)
+        largest = np.abs(swing).max()
+        # Columns that are also dependent all over the floor cancel, and leave only rounding.
+        if 1e-6 * parts.max() < largest < np.inf:
+            swings = np.outer(swing / largest * figure.box.half[2], [-0.8, 0.8])
+            heights = figure.heights(stage.fit.solution.coefficients)[:, None] + swings
+            figure.outlines("rivals", heights, "plane", 0.8)
+            shapes = f"{shape_name(stage.design)}s"
+            figure.captions.append(f"The two thin {shapes} also have the least sum of squares.")
+            return
 
 
 PLANE = Layer(Flag("plane", "Plane", True), draw)

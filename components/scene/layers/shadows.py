@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from components.display.names import pretty, shorten
+from components.display.names import own_name
 from components.scenario.kinds import Flag
 from components.scene.figure import Figure
 from components.scene.grid import grid, ruler
@@ -45,15 +45,14 @@ def _means(variable: Variable, y: Floats) -> Floats:
 
 
 def others_than(stage: Stage, variable: Variable) -> str:
-    names = [shorten(pretty(name), 28) for name in stage.design.predictors if name != variable.name]
+    names = [own_name(v, 28) for v in stage.design.predictors.values() if v is not variable]
     return names[0] if len(names) == 1 else "the rest"
 
 
 def draw_lines(figure: Figure) -> None:
     stage = figure.stage
     for axis, variable in enumerate(stage.axes):
-        curved = variable.transform in ("log", "exp")
-        line = grid(ruler(variable, figure.box.ranges[axis], curved), None)
+        line = grid(ruler(variable, figure.box.ranges[axis], variable.curved), None)
         nodes = np.empty((3, line.places.shape[1]))
         nodes[axis], nodes[1 - axis] = line.places[0], figure.box.centre[1 - axis]
         nodes[2] = simple_fit(stage, variable, line.values[0])

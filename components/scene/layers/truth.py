@@ -2,28 +2,34 @@
 
 import numpy as np
 
-from components.display.names import pretty
+from components.display.names import listing, pretty
 from components.scenario.kinds import Flag
 from components.scene.figure import Figure
 from components.scene.layers.layer import Layer
-from regression.simulations import true_mean
+from components.stage import Stage
+from regression.simulations import true_mean, variables_of
+
+
+def obstacle(stage: Stage) -> str:
+    truth = stage.table.truth[stage.response.label]
+    needed = {name for term, weight in truth.items() if weight for name in variables_of(term)}
+    if missing := sorted(needed - stage.design.predictors.keys()):
+        return f"Add {listing([pretty(name) for name in missing])} to the predictors to see it."
+    return ""
 
 
 def draw(figure: Figure) -> None:
     stage, sheet = figure.stage, figure.grid_for(curved=True)
     truth = stage.table.truth[stage.response.label]
-    try:
-        with np.errstate(all="ignore"):
-            heights = true_mean(truth, figure.cloud.values_at(sheet.values))
-    except KeyError as error:
-        missing = pretty(error.args[0])
-        figure.captions.append(f"The true mean also depends on {missing}. Add it to see the mean.")
-        return
+    with np.errstate(all="ignore"):
+        heights = true_mean(truth, figure.cloud.values_at(sheet.values))
     nodes = sheet.lifted(np.broadcast_to(heights, sheet.places.shape[1]))
     figure.surface("truth", nodes, "truth", 0.12, sheet)
     figure.name_surface("true mean", nodes, "truth", sheet)
 
 
-TRUTH = Layer(
-    Flag("truth", "True mean", False), draw, lambda stage: stage.response.label in stage.table.truth
-)
+def is_known(stage: Stage) -> bool:
+    return stage.response.label in stage.table.truth
+
+
+TRUTH = Layer(Flag("truth", "True mean", False), draw, is_known, obstacle)

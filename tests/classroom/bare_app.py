@@ -1,1 +1,0 @@
-from tests.classroom.people import a_run  # noqa: F401

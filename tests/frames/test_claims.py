@@ -1,0 +1,249 @@
+"""Each sentence appears when it is true, and gives way when it would be false."""
+
+import re
+
+import numpy as np
+import pytest
+
+from components.views.slices import slice_slope
+from regression import assumptions, diagnostics
+from tests import referee
+from tests.links import Shown, on_table, stage_of, text
+from tests.referee import agree, r
+
+HOLD = "assumptions hold"
+MANY = "view=sampling&samples=1000"
+
+
+def everything(shown):
+    return " ".join([*shown.text.values(), *map(text, shown.content["controls"].values())])
+
+
+@pytest.mark.parametrize(
+    ("link", "true", "false"),
+    [
+        # Sampling
+        (MANY, f"the true slope, 0.500. The model’s {HOLD}", "intervals assume"),
+        ("x=x1&x=x2&as.x1=centre&view=sampling", f"0.500. The model’s {HOLD}", "bias"),
+        (f"data=sandbox&errors=autocorrelated&{MANY}", "assume independent errors, but", HOLD),
+        (f"data=sandbox&errors=fanning&{MANY}", "equal variance, but these fan out", HOLD),
+        (f"data=sandbox&errors=heavy-tailed&{MANY}", "assume normal errors, but", HOLD),
+        (f"y=yQua&{MANY}", "a term in x₁², which the model lacks", "true slope"),
+        (f"y=yQua&term=x2&{MANY}", "true slope, 0.500. The aim is 95%", HOLD),
+        (f"y=yQua&x=x1&x=x2&square=x1&{MANY}", "true coefficient, 0.000. The model’s", "lacks"),
+        (f"intercept=0&{MANY}", "has an intercept, which the model lacks", HOLD),
+        (f"y=yQua&noise=0&{MANY}", "not noise. The true mean has a term in x₁²", "95%"),
+        (f"noise=0&{MANY}", "every sample gives this same plane", "not noise"),
+        (f"data=duncan&{MANY}", "than the rest. The hardest pull is by row 6", HOLD),
+        (f"data=trees&{MANY}", "smaller residuals than the rest", "larger"),
+        (f"data=sat&{MANY}", "this table’s slope, 12.29. The aim is 95%.", "intervals assume"),
+        (f"data=chicken&{MANY}", "These rows are not: neighbouring residuals have a corr", HOLD),
+        (f"data=tapping&clustered=0&{MANY}", "several come from the same student", HOLD),
+        (f"data=tapping&{MANY}", "whole students", "These rows are not"),
+        ("n=9&as.yLin=centre&view=sampling", "With only 9 rows", HOLD),
+        ("view=sampling&samples=1", "1 of 1 interval (100.0%) contains", "last 1"),
+        ("view=sampling&samples=0", "Draw a sample to begin", "holds"),
+        ("x=x1&intercept=0&view=sampling", "would the line move", "ellipse"),
+        ("data=penguins&view=sampling", "outlined, for species = Adelie", "Slope of"),
+        # Slopes
+        ("data=sat&view=slopes", "higher takers, and higher takers goes with lower", "slice"),
+        ("data=tapping&view=slopes", "does not change the slope", "shifts"),
+        ("data=tapping&x=sleep&x=hand&view=slopes", "added-variable", "multiplies"),
+        ("data=sandbox&rho=1&view=slopes", "there is none for x₂", "Together"),
+        # Diagnostics
+        ("n=4&view=diagnostics&select=1", "no scatter to judge it against", "outlier"),
+        ("n=3&view=diagnostics&select=1", "has leverage 1", "outlier"),
+        ("noise=0&view=diagnostics&select=1", "lies on the plane", "outlier"),
+        ("noise=0&view=diagnostics&select=1&move.yLin=3", "through all the others", "outlier"),
+        ("data=duncan&view=diagnostics&select=6", "is a possible outlier", "is an outlier"),
+        ("view=diagnostics&select=1&move.yLin=9", "is an outlier", "possible"),
+        ("view=diagnostics&select=1", "is not an outlier", "possible"),
+        ("x=x1&view=diagnostics", "trust this line?", "plane"),
+        # Fit
+        ("y=yQua&x=x1&x=x2&square=x1", "No single coefficient describes x₁", "unit of x₁"),
+        ("noise=0&x=x1&x=x2&square=x1", "unit of x₁ goes with a rise of 0.500", "No single"),
+        ("data=trees", "1% more girth goes with a rise of about 1.983%", "One more unit"),
+        ("data=chicken&x=time&as.time=log&as.price=log", "One more unit of log(time)", "1% more"),
+        ("data=sat&x=salary", "What does the fit say?", "spend more"),
+        ("x=x1&distance=perpendicular", "This line has the least", "plane"),
+        ("data=sandbox&rho=1", "thin planes also have the least sum of squares", "Every row has"),
+        # By hand
+        ("view=by-hand&reveal=1", "No plane does better", "choice of"),
+        ("intercept=0&view=by-hand&reveal=1", "No choice of coefficients does", "best height"),
+        ("intercept=0&view=by-hand", "Tilt your plane", "Lift"),
+        # Algebra
+        ("view=algebra&ridge=5", "Least squares Ridge", "equally well"),
+        ("intercept=0&view=algebra&ridge=5", "root mean square", "intercept is free"),
+        ("data=sandbox&rho=1&view=algebra&show=hat", "once the dependent columns", "n is"),
+        ("data=chicken&x=time&square=time&view=algebra", "is ill-conditioned", "near zero"),
+        ("data=sandbox&b2=0.0000001&noise=0&view=algebra", "so near zero", "ill-conditioned"),
+        # Controls
+        ("x=x1&x=x2&square=x1", "Top", "Edge-on"),
+    ],
+)  # fmt: skip
+def test_a_sentence_gives_way_when_it_would_be_false(link, true, false):
+    said = everything(Shown(link))
+    assert true in said
+    assert false not in said
+
+
+def test_the_ellipse_is_said_to_hold_what_it_holds():
+    def held(link):
+        return float(re.search(r"and holds ([\d.]+)%", Shown(f"{link}&{MANY}").text["panel"])[1])
+
+    assert held("data=sandbox&errors=autocorrelated") < 70
+    assert 93 < held("data=sandbox") < 97
+
+
+def test_an_omitted_variable_shows_as_bias_with_both_values_drawn():
+    shown = Shown(f"data=marginal&y=y&x=x1&{MANY}")
+    for words in (
+        "0 of 1,000 intervals (0.0%) contain the true slope, 2.000",
+        "The model leaves out x₂, on which y depends.",
+        "So the estimates centre on 1.178: omitted-variable bias",
+        "true slope, 2.000 long-run mean, 1.178",
+    ):
+        assert words in re.sub(r"(?<=\d)(long)", r" \1", shown.text["panel"])
+
+
+def test_rows_sorted_by_the_response_are_not_called_dependent():
+    dice = np.random.default_rng(1)
+    rows = sorted(dice.normal(size=(80, 2)).round(3).tolist())
+    csv = "y,x\n" + "".join(f"{y},{x}\n" for y, x in rows)
+    assert "These rows are not" not in on_table(csv, "y=y&x=x&view=sampling").text["panel"]
+
+
+def test_the_checks_of_assumptions_are_r_s():
+    fit = stage_of("data=duncan").fit
+    ours = [
+        assumptions.neighbour_correlation(fit),
+        assumptions.robust_ratio(fit, 1),
+        diagnostics.outlier_p_value(fit, diagnostics.studentised(fit)[5]),
+    ]
+    theirs = r(
+        referee.shipped("duncan"),
+        "m <- lm(prestige ~ income + education, d)",
+        "c(acf(resid(m), plot = FALSE)$acf[2],",
+        '  sqrt(sandwich::vcovHC(m, "HC1")[2, 2] / vcov(m)[2, 2]),',
+        "  2 * 45 * pt(-abs(rstudent(m)[6]), 41))",
+    )
+    agree(ours, theirs)
+
+
+def drawn_slope(shown, name, axis=0):
+    run = shown.data(name, "ends") - shown.data(name)
+    return (run[2] / run[axis]).mean()
+
+
+@pytest.mark.parametrize(
+    ("link", "mark", "axis"),
+    [
+        ("data=sandbox&y=y&x=x1&x=x2&interaction=1&interact=x1:x2&at.x2=2", "slice", 0),
+        ("data=sandbox&x=x1&x=x2&interaction=1&interact=x1:x2&term=x2&at.x1=-1", "slice", 1),
+        ("data=sandbox&x=x1&x=x2&interaction=1&interact=x1:x2&term=x1:x2", "slice", 0),
+        ("data=galton&x=father&x=mother&x=sex&interact=father:sex&at.sex=1", "slice", 0),
+        ("data=sat&x=spending&x=takers&as.spending=standardise", "slice", 0),
+        ("y=yQua&x=x1&x=x2&square=x1&at.x1=1", "tangent", 0),
+        ("data=trees&at.girth=10", "tangent", 0),
+    ],
+)  # fmt: skip
+def test_the_printed_slope_is_that_of_the_slice_that_is_drawn(link, mark, axis):
+    shown = Shown(f"{link}&view=slopes")
+    printed = re.search(r"slice has slope (\S+)", shown.text["panel"])[1].replace("−", "-")
+    assert float(printed) == pytest.approx(drawn_slope(shown, mark, axis), rel=2e-3)
+
+
+def test_the_slope_of_a_slice_is_r_s():
+    link = "y=yQua&x=x1&x=x2&as.x1=exp&square=x1&interact=x1:x2&view=slopes&at.x1=0.5&at.x2=2"
+    theirs = r(
+        referee.textbook(),
+        "b <- coef(lm(yQua ~ exp(x1) + I(exp(x1)^2) + x2 + exp(x1):x2, d))",
+        "b[2] * exp(0.5) + b[3] * 2 * exp(1) + b[5] * exp(0.5) * 2",
+    )
+    agree(slice_slope(stage_of(link), 1).slope, theirs)
+    panel = Shown("data=sandbox&x=x1&x=x2&interaction=1&interact=x1:x2&view=slopes&at.x2=2").text[
+        "panel"
+    ]
+    assert "At x₂ = 2, the slice has slope 3.24" in panel
+    assert "held fixed" not in panel
+
+
+def test_the_predictor_whose_slope_is_chosen_gets_an_axis():
+    shown = Shown(
+        "data=sat&x=spending&x=takers&x=salary&view=slopes&term=salary&axes=3,10,0,90,800,1200"
+    )
+    assert shown.frame["scene"]["axes"][0]["title"].startswith("salary")
+    assert shown.frame["axes"][0] > 20
+    alone, together = re.search(
+        r"salary (\S+) (\S+)", shown.text["panel"].replace("−", "-")
+    ).groups()
+    drawn = drawn_slope(shown, "slice-simple"), drawn_slope(shown, "slice")
+    assert (float(alone), float(together)) == pytest.approx(drawn, rel=2e-3)
+
+
+def test_a_level_s_slope_alone_is_the_drawn_difference_of_means():
+    shown = Shown("data=penguins&y=mass&x=species&x=flipper&view=slopes&term=species[Gentoo]")
+    heights = np.unique(shown.data("slice-simple")[2].round(1))
+    assert f"{heights[-1] - heights[0]:.0f} ignoring flipper" in shown.text["panel"]
+
+
+def test_a_category_with_one_level_has_no_rival_planes():
+    csv = "taps,hand,finger\n" + "".join(
+        f"{300 + i * i % 17},{'ab'[i % 2]},index\n" for i in range(9)
+    )
+    shown = on_table(csv, "y=taps&x=hand&x=finger")
+    assert "rivals" not in shown.marks
+    assert "Every row has finger = index, so the effect" in shown.text["remarks"]
+    assert "equally well" not in everything(shown)
+
+
+def test_an_empty_cell_of_an_interaction_is_named():
+    csv = "y,a,b\n" + "".join(f"{i * i % 17},{'ppq'[i % 3]},{'uvu'[i % 3]}\n" for i in range(9))
+    shown = on_table(csv, "y=y&x=a&x=b&interact=a:b")
+    assert "No row has both a[q] and b[v]" in shown.text["remarks"]
+
+
+@pytest.mark.parametrize(
+    ("link", "part", "choice", "reason"),
+    [
+        ("x=x1", "controls", 'value="horizontal-2"', "second predictor needs two predictors"),
+        ("data=trees", "controls", 'value="perpendicular"', "needs numeric predictors"),
+        ("x=x1", "controls", 'data-flag=""', "Add x₂ to the predictors to see it"),
+        ("data=sat", "controls", 'value="exp"', "too large for exp"),
+        ("distance=perpendicular", "view-controls", 'data-flag=""', "needs vertical distances"),
+    ],
+)
+def test_a_choice_that_cannot_apply_is_disabled_with_its_reason(link, part, choice, reason):
+    html = Shown(link).content["controls"][part]
+    assert f"{choice} disabled" in html
+    assert re.search(f'class="reason">[^<]*{reason}', html)
+
+
+def test_nothing_is_disabled_on_the_opening_screen():
+    assert "disabled" not in str(Shown("").content["controls"])
+
+
+def test_a_distance_that_the_model_cannot_use_is_explained_in_words():
+    shown = Shown("x=x1&distance=horizontal-2")
+    assert "needs two predictors. The distances shown are vertical." in shown.text["remarks"]
+    assert 'value="vertical" selected' in shown.content["controls"]["controls"]
+
+
+def test_a_link_whose_data_are_missing_says_that_and_draws_nothing():
+    shown = Shown("data=gone&y=taps&x=hand&x=finger&as.taps=log&axes=0,1,0,1,200,400&view=slopes")
+    assert shown.frame["scene"] is None
+    assert shown.frame["html"]["remarks"].count("<p") == 1
+    assert not shown.text["equation"] + shown.text["panel"]
+    assert "data=gone&y=taps" in shown.content["link"]
+
+
+def test_every_predictor_is_predicted_at_in_one_place_and_a_date_exactly():
+    csv = "y,day,a,b\n" + "".join(
+        f"{i * i % 7},20{10 + i}-03-15,{i % 4},{i * 5 % 11}\n" for i in range(12)
+    )
+    shown = on_table(csv, "y=y&x=day&x=a&x=b&predict=1&at.day=2024-02-29&at.b=1234567.891234")
+    controls = shown.content["controls"]
+    assert all(f'id="at.{name}"' in controls["view-controls"] for name in ("day", "a", "b"))
+    assert 'id="at.' not in controls["controls"]
+    assert 'type="date" class="typed" value="2024-02-29"' in controls["view-controls"]
+    assert 'class="typed" value="1234567.891234"' in controls["view-controls"]
