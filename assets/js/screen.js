@@ -39,6 +39,7 @@ export function mountScreen(explorer, scene, sliders) {
       overtaken.includes(control.name) ||
       (!whole && (sliders.isHeld(control) || isEditing(control)));
     for (const [id, html] of Object.entries(controls)) morph(byId(id), html, inHand);
+    document.querySelector("main").classList.toggle("without-data", !controls.tabs);
     document.body.dataset.view = explorer.link.get("view") ?? "fit";
     if (whole) scene.go(explorer.link.get("camera") ?? "3d", everShown);
     everShown = true;

@@ -9,6 +9,7 @@ from components.display.chart import Chart, span
 from components.display.markup import NOTHING, hint, join, say, tag, tinted
 from components.display.names import coefficient_kind, shape_name
 from components.display.numbers import count, number, percent
+from components.display.ticks import number_ticks
 from components.scenario.kinds import Whole
 from components.scenario.settings import NOISE
 from components.scene import draw_scene
@@ -37,6 +38,7 @@ SAMPLES = Whole(
 HIDES = (RESIDUALS, SIMPLE_LINES)
 FAN = 20
 STACK = 50
+LABEL_ROOM = 19
 
 
 def objection(stage: Stage) -> str:
@@ -105,7 +107,7 @@ def _draw_fan(figure: Figure, draws: Draws) -> None:
         corners = figure.gather(heights[:, -6:], figure.grid.triangles)
         figure.triangles("fan-fill", corners, "plane", 0.03)
     group = f", for {held_values(stage, [stage.group])}" if stage.group else ""
-    caption = f"The last {len(recent)} samples are outlined{group}; the newest is bold."
+    caption = f"The last {len(recent)} samples{group}; the newest is bold."
     figure.captions.append(caption if len(recent) > 1 else f"One sample is outlined{group}.")
 
 
@@ -143,10 +145,15 @@ def _stack(stage: Stage, draws: Draws, column: int) -> Markup:
     covers = samples.covers(column, target)[-STACK:]
     order = np.arange(len(centre)) + 1 + len(samples.estimates) - len(centre)
     first = max(len(samples.estimates) - STACK, 0)
-    heights = span(centre - margin, centre + margin, _reach(draws, column, 5))
+    beyond = target + 0.35 * (target - draws.centre[column])
+    heights = span(centre - margin, centre + margin, _reach(draws, column, 5), beyond)
     kind = coefficient_kind(stage.design, column)
     title = f"95% intervals for the {kind} of {column_name(stage, column)}"
-    chart = Chart("Sample (dashed intervals miss)", title, (first, first + STACK + 1), heights)
+    # The two lines of a biased estimate need room for their names.
+    last = first + STACK + (LABEL_ROOM if draws.is_biased(column) else 1)
+    chart = Chart("Sample (dashed intervals miss)", title, (first, last), heights)
+    chart.x_ticks = number_ticks(first, first + STACK + 1, 3)
+    chart.y_ticks = number_ticks(*heights, 3)
     for which, style in ((covers, "plane"), (~covers, "miss")):
         x, low, high = order[which], (centre - margin)[which], (centre + margin)[which]
         chart.segments(x, low, x, high, style)
@@ -154,8 +161,8 @@ def _stack(stage: Stage, draws: Draws, column: int) -> Markup:
     if draws.is_biased(column):
         mean = draws.centre[column]
         chart.line(mean, 0, "ink")
-        chart.label(first, target, f"true {kind}, {number(target)}", "truth")
-        chart.label(first + STACK + 1, mean, f"long-run mean, {number(mean)}", "plane")
+        chart.label(last, target, "true", "truth below" if target < mean else "truth")
+        chart.label(last, mean, "mean", "plane" if target < mean else "plane below")
     return chart.html(title)
 
 
@@ -175,7 +182,7 @@ def _cloud(stage: Stage, draws: Draws, column: int) -> Markup:
     ranges = span(x, _reach(draws, pair[0], 3.3)), span(y, _reach(draws, pair[1], 3.3))
     chart = Chart(titles[0], titles[1], *ranges)
     chart.dots(x, y, "plane small")
-    chart.curve(*ellipse(draws.centre[pair], draws.root[pair]), "contour thick")
+    chart.curve(*ellipse(draws.centre[pair], draws.root[pair]), "ink")
     chart.dots(x[-1:], y[-1:], "ink")
     if all(map(draws.has_true, pair)):
         true = [draws.target(c) for c in pair]

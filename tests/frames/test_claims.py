@@ -44,7 +44,7 @@ def everything(shown):
         ("view=sampling&samples=1", "1 of 1 interval (100.0%) contains", "last 1"),
         ("view=sampling&samples=0", "Draw a sample to begin", "holds"),
         ("x=x1&intercept=0&view=sampling", "would the line move", "ellipse"),
-        ("data=penguins&view=sampling", "outlined, for species = Adelie", "Slope of"),
+        ("data=penguins&view=sampling", "samples, for species = Adelie", "Slope of"),
         # Slopes
         ("data=sat&view=slopes", "higher takers, and higher takers goes with lower", "slice"),
         ("data=tapping&view=slopes", "does not change the slope", "shifts"),
@@ -101,9 +101,11 @@ def test_an_omitted_variable_shows_as_bias_with_both_values_drawn():
         "0 of 1,000 intervals (0.0%) contain the true slope, 2.000",
         "The model leaves out x₂, on which y depends.",
         "So the estimates centre on 1.178: omitted-variable bias",
-        "true slope, 2.000 long-run mean, 1.178",
     ):
-        assert words in re.sub(r"(?<=\d)(long)", r" \1", shown.text["panel"])
+        assert words in shown.text["panel"]
+    assert re.search(
+        '<path class="truth".*<path class="ink".*>true<.*>mean<', shown.frame["html"]["panel"]
+    )
 
 
 def test_rows_sorted_by_the_response_are_not_called_dependent():
