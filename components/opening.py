@@ -8,7 +8,15 @@ from typing import Any
 from components.caching import CACHES
 from components.scenario import settings as s
 from components.scenario.kinds import Setting
-from components.scenario.reading import KEEP_CODES, SHEET, TYPE
+from components.scenario.reading import (
+    GUESS,
+    KEEP_CODES,
+    OF_COLUMN,
+    OF_FILE,
+    SHEET,
+    TYPE,
+    reading_keys,
+)
 from components.scenario.scenario import Scenario, ignored
 from components.sources import BUILT_IN
 from components.sources.source import Source
@@ -18,6 +26,7 @@ from regression.reading import suggest_model
 from regression.table import Table
 
 FindSource = Callable[[str], Source]
+_BY_COLUMN: tuple[Setting[Any], ...] = (s.TRANSFORM, s.AT, *OF_COLUMN)
 
 
 @dataclass(frozen=True)
@@ -63,11 +72,7 @@ def built_in(key: str) -> Source:
 
 def open_scenario(scenario: Scenario, find: FindSource = built_in) -> Opened:
     problems: list[str] = []
-    try:
-        source = find(scenario[s.DATA])
-    except InputError as error:
-        problems.append(ignored(s.DATA.key, scenario[s.DATA], str(error)))
-        source = BUILT_IN[s.DATA.default]
+    source = find(scenario[s.DATA])
     scenario = Scenario({**source.defaults, **scenario.values, s.DATA.key: source.key})
     scenario, table = _load(scenario, source, problems)
     scenario = _with_terms(_with_model(scenario, source, table, problems), table, problems)
@@ -79,33 +84,79 @@ def _load(scenario: Scenario, source: Source, problems: list[str]) -> tuple[Scen
         cache = CACHES.simulations if source.settings else CACHES.data
         key = source.identity(scenario)
         return scenario, cache(key, lambda: source.load(scenario), source.key, source.version)
-    try:
-        source.sheet(scenario)
-    except InputError as error:
-        problems.append(str(error))
-        scenario = scenario.without([SHEET.key])
-    try:
-        return scenario, source.load(scenario)
-    except InputError:
-        # Only the types that their columns refuse are given up.
-        types = {TYPE.key + name for name in scenario.family(TYPE)}
-        for key in sorted(types):
-            try:
-                source.load(scenario.without(types - {key}))
-            except InputError as error:
-                problems.append(str(error))
-                scenario = scenario.without([key])
+    find_sheet = source.sheet
+
+    def check_sheet(trial: Scenario) -> None:
+        sheet = find_sheet(trial)
+        if trial[SHEET]:
+            sheet.require_table()
+
+    file_keys = [setting.key for setting in OF_FILE if setting in scenario]
+    scenario = _workable(scenario, file_keys, check_sheet, problems)
+    scenario = respelled(scenario, find_sheet(scenario).table())
+    column_keys = [key for key in reading_keys(scenario) if key not in file_keys]
+    scenario = _workable(scenario, column_keys, source.load, problems)
+    table, response = source.load(scenario), scenario[s.RESPONSE]
+    if response in table.columns and table[response].scored and not scenario[TYPE.of(response)]:
+        # A labelled scale that is asked for as the response can only be meant as its numbers.
+        scenario = scenario.updated({TYPE.key + response: "number"})
     return scenario, source.load(scenario)
 
 
+def _workable(
+    scenario: Scenario, keys: list[str], attempt: Callable[[Scenario], object], problems: list[str]
+) -> Scenario:
+    """Gives up only those of the keys that the file refuses."""
+    try:
+        attempt(scenario)
+    except InputError:
+        if not keys:
+            raise
+        for place, key in enumerate(keys):
+            try:
+                attempt(scenario.without(keys[place + 1 :]))
+            except InputError as error:
+                problems += [] if str(error) in problems else [str(error)]
+                scenario = scenario.without([key])
+    return scenario
+
+
+def respelled(scenario: Scenario, table: Table) -> Scenario:
+    """With the table's own name for every column that is named as the file spells it."""
+    values = {}
+    for key, value in scenario.values.items():
+        family, dot, member = key.partition(".")
+        if key == s.RESPONSE.key:
+            value = table.own_name(value)
+        elif key in (s.PREDICTORS.key, s.SQUARES.key, KEEP_CODES.key):
+            value = tuple(dict.fromkeys(map(table.own_name, value)))
+        elif key == s.INTERACTIONS.key:
+            value = tuple(
+                ":".join(map(table.own_name, pair.split(":"))) if pair.count(":") == 1 else pair
+                for pair in value
+            )
+        is_by_column = any(family + dot == setting.key for setting in _BY_COLUMN)
+        values[family + dot + table.own_name(member) if is_by_column else key] = value
+    return Scenario(values)
+
+
 def _with_model(scenario: Scenario, source: Source, table: Table, problems: list[str]) -> Scenario:
-    response, asked = scenario[s.RESPONSE], scenario[s.PREDICTORS]
+    response, asked, guess = scenario[s.RESPONSE], scenario[s.PREDICTORS], scenario[GUESS]
     if response and not _has(table, s.RESPONSE.key, response, problems, numeric=True):
         response = ""
     predictors = [name for name in asked if _has(table, s.PREDICTORS.key, name, problems)]
     unchosen = not predictors and (bool(asked) or s.PREDICTORS not in scenario)
+    if guess and guess != response:
+        # Predictors that were suggested for the wrong response go with it.
+        scenario = scenario.without([GUESS.key])
+        unchosen = unchosen or set(predictors) <= set(_suggested(table)["x"])
     if unchosen or not response:
-        opening = source.opening or _suggested(table)
+        own = source.opening
+        # A link can read even a built-in file so that its usual names are gone.
+        is_gone = bool(own and source.sheet) and not {own["y"], *own["x"]} <= table.columns.keys()
+        opening = own if own and not is_gone else _suggested(table, response)
+        if not response and opening is not own:
+            scenario = scenario.updated({GUESS.key: opening["y"]})
         response = response or opening["y"]
         if unchosen:
             predictors = [name for name in opening["x"] if name != response]
@@ -134,14 +185,13 @@ def _with_terms(scenario: Scenario, table: Table, problems: list[str]) -> Scenar
     """What the link says about columns that have since left the model goes quietly."""
     predictors = scenario[s.PREDICTORS]
     in_model = (scenario[s.RESPONSE], *predictors)
-    families: list[Setting[Any]] = [s.TRANSFORM, s.AT, TYPE]
     stale = [
         family.key + name
-        for family in families
+        for family in _BY_COLUMN
         for name, value in scenario.family(family).items()
-        if value == ""
+        if value in ("", ())
         or not _has(table, family.key, name, problems, numeric=family is s.TRANSFORM)
-        or (name not in in_model and family is not TYPE)
+        or (name not in in_model and family not in OF_COLUMN)
     ]
     squares = [n for n in scenario[s.SQUARES] if _has(table, s.SQUARES.key, n, problems, True)]
     kept = [n for n in scenario[KEEP_CODES] if _has(table, KEEP_CODES.key, n, problems)]
@@ -153,13 +203,14 @@ def _with_terms(scenario: Scenario, table: Table, problems: list[str]) -> Scenar
     return scenario.updated(lists).without([*stale, *(key for key in lists if not lists[key])])
 
 
-def _suggested(table: Table) -> dict[str, Any]:
+def _suggested(table: Table, response: str = "") -> dict[str, Any]:
     try:
-        response, predictors = suggest_model(table)
+        response, predictors = suggest_model(table, response)
     except InputError:
-        # The fit then says what is wrong, and the data view lets the user mend it.
         response, predictors = next(iter(table.columns)), tuple(table.columns)[1:2]
-    return {"y": response, "x": predictors}
+    # A column that waits for a choice is better than none: its question then shows beside the fit.
+    waiting = tuple(n for n, column in table.columns.items() if column.doubt and n != response)
+    return {"y": response, "x": predictors or waiting[:1]}
 
 
 def _interactions(

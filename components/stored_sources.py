@@ -51,7 +51,7 @@ def own_uploads() -> dict[str, str]:
 
 def content_source(digest: str, filename: str, size: int, content: Callable[[], bytes]) -> Source:
     """It is cached by its content, so a file that the whole class uploads is read once."""
-    return file_source(CONTENT + digest, filename, content)
+    return file_source(CONTENT + digest, filename, content, size=size)
 
 
 def delete_upload(who: str | None, key: str) -> None:

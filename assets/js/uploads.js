@@ -3,12 +3,14 @@
 import { chooseFile, element, isTyping, on, tell } from "./dom.js";
 import { OWN_PAGE, refusal, request, ROOT } from "./server.js";
 
-const ENDINGS = ".csv,.tsv,.txt,.dat,.tab,.xlsx,.xls,.ods,.dta,.sav";
+const ENDINGS = ".csv,.tsv,.txt,.dat,.tab,.xlsx,.xlsm,.xlsb,.xls,.ods,.dta,.sav,.zsav,.por," +
+  ".sas7bdat,.xpt,.rda,.rdata,.rds";
 
 export function mountUploads(open) {
   async function take(file) {
     const line = tell("upload", `Sending ${file.name}… `, "progress");
-    const bar = line.appendChild(element("progress", { ariaLabel: "Progress" }));
+    const bar = line.appendChild(element("progress"));
+    bar.setAttribute("aria-label", "Progress");
     try {
       const { data } = await send(file, (share) => {
         if (share < 1) return bar.value = share;
@@ -41,7 +43,7 @@ export function mountUploads(open) {
     if (isTyping(target) && target.nodeName !== "SELECT") return;
     // Spreadsheets also put a picture of the cells on the clipboard, so text comes first.
     const text = clipboardData.getData("text/plain"), [file] = clipboardData.files;
-    if (/[\r\n]/.test(text.trim())) take(new File([text], "pasted.txt"));
+    if (/[\r\n]/.test(text.trim())) take(new File([text], pastedName(text)));
     else if (file) take(file);
   });
 
@@ -54,6 +56,13 @@ export function mountUploads(open) {
       tell("upload", error.message);
     }
   });
+}
+
+/** The first words and the time tell one paste from another in the menu. */
+function pastedName(text) {
+  const words = [...text.trim().split(/[\r\n]/, 1)[0].replace(/[\s,;|"]+/g, " ").trim()];
+  const start = words.slice(0, 24).join("").trim() + (words.length > 24 ? "…" : "");
+  return `“${start}” pasted at ${new Date().toLocaleTimeString()}`;
 }
 
 /** fetch cannot report an upload's progress. */

@@ -3,29 +3,40 @@
 import argparse
 import json
 import sys
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from components.cli.report import as_json, as_text
+from components.cli.report import as_json, as_text, with_flags
 from components.display import explain
 from components.opening import open_scenario
 from components.scenario import settings as s
 from components.scenario.kinds import Setting
-from components.scenario.reading import KEEP_CODES, SHEET, TYPE
-from components.scenario.scenario import Scenario
+from components.scenario.reading import (
+    GUESS,
+    KEEP_CODES,
+    MISSING,
+    MISSING_IN,
+    OF_COLUMN,
+    OF_FILE,
+    TEXT,
+    TYPE,
+)
+from components.scenario.scenario import Scenario, by_key
 from components.sources import BUILT_IN
-from components.sources.files import local_file
+from components.sources.files import local_file, require_table
 from components.sources.source import Source
 from components.stage import Stage
 from regression.errors import InputError
 
 SIMULATION = {setting.key: setting for src in BUILT_IN.values() for setting in src.settings}
 OPTIONS: dict[str, Setting[Any]] = {
-    **{setting.key: setting for setting in (s.RESPONSE, s.PREDICTORS, s.DISTANCE, SHEET)},
+    **by_key(s.RESPONSE, s.PREDICTORS, s.DISTANCE, *OF_FILE),
     **SIMULATION,
     KEEP_CODES.key: KEEP_CODES,
 }
+_OF_NAMES = ("encoding", "header", "table")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -36,6 +47,12 @@ def _parser() -> argparse.ArgumentParser:
         parser.add_argument(f"--{key}", action="append", help=setting.label + choices)
     readings = ", ".join(filter(None, TYPE.options))
     parser.add_argument("--type", action="append", default=[], metavar="COL=TYPE", help=readings)
+    for flag, form, meaning in (
+        ("--missing", "[COL=]VALUE", "A value that counts as missing, in one column or in all"),
+        ("--text", "COL=MEANING", f"{TEXT.label}: {', '.join(TEXT.options)}"),
+        ("--century", "COL=YEAR", "The first of the hundred years that two digits can mean"),
+    ):
+        parser.add_argument(flag, action="append", default=[], metavar=form, help=meaning)
     parser.add_argument("--no-intercept", action="store_true", help="Fit through the origin")
     parser.add_argument("--json", action="store_true", help="Print JSON, at full precision")
     return parser
@@ -45,18 +62,26 @@ def run_fit(arguments: Sequence[str]) -> None:
     options = _parser().parse_args(arguments)
     source = _source(options.source)
     scenario = _scenario(options, source)
+    require_table(source, scenario)
     _require_columns(scenario, source)
     opened = open_scenario(scenario, lambda key: source)
     if opened.problems:
         raise InputError(opened.problems[0])
-    for name in (opened.model.response, *opened.model.predictors):
-        if doubt := opened.table[name].doubt:
-            raise InputError(f"{doubt} Say which with --type '{name}=…'; see --help.")
+    columns = [opened.table[name] for name in (opened.model.response, *opened.model.predictors)]
+    for column in columns:
+        for question in column.decisions:
+            if question.text == column.doubt:
+                raise InputError(with_flags(question))
     stage = Stage(opened)
     if stage.problems:
-        raise InputError(stage.problems[0].replace(" was ignored", " cannot be used"))
-    regression = stage.regression
-    notes = [*stage.table.notes, *explain.left_out(regression), *explain.unsettled(regression)]
+        raise InputError(stage.problems[0])
+    decisions = [*opened.table.decisions, *(d for column in columns for d in column.decisions)]
+    notes = [*explain.dropped_rows(stage.regression), *map(with_flags, decisions)]
+    notes += explain.unsettled(stage.regression)
+    if not source.sheet:
+        notes = [*opened.table.notes, *notes]
+    if GUESS in opened.scenario:
+        notes.append(f"The response, “{opened.model.response}”, is a guess. Choose it with --y.")
     if options.json:
         json.dump(as_json(stage, notes), sys.stdout, indent=2, ensure_ascii=False, allow_nan=False)
         print()
@@ -74,9 +99,14 @@ def _source(name: str) -> Source:
 
 def _scenario(options: argparse.Namespace, source: Source) -> Scenario:
     asked = [(f"--{key}", setting, getattr(options, key)) for key, setting in OPTIONS.items()]
-    for pair in options.type:
-        column, _, reading = pair.rpartition("=")
-        asked.append(("--type", TYPE.of(column), [reading]))
+    for family in OF_COLUMN:
+        flag, by_column = family.key.removesuffix("."), defaultdict(list)
+        for pair in getattr(options, flag):
+            column, _, value = pair.rpartition("=")
+            by_column[column].append(value)
+        for column, given in by_column.items():
+            everywhere = family is MISSING_IN and not column
+            asked.append((f"--{flag}", MISSING if everywhere else family.of(column), given))
     values: dict[str, Any] = {s.INTERCEPT.key: not options.no_intercept}
     for flag, setting, texts in asked:
         if texts is None:
@@ -92,7 +122,13 @@ def _scenario(options: argparse.Namespace, source: Source) -> Scenario:
 
 def _require_columns(scenario: Scenario, source: Source) -> None:
     """A link falls back on other columns. A command must fit what it was asked to, or stop."""
-    table = source.load(scenario)
+    table = source.sheet(scenario).table() if source.sheet else source.load(scenario)
     named = [scenario[s.RESPONSE], *scenario[s.PREDICTORS], *scenario[KEEP_CODES]]
-    for name in (*filter(None, named), *scenario.family(TYPE)):
-        table[name]
+    members = [name for family in OF_COLUMN for name in scenario.family(family)]
+    for name in (*filter(None, named), *members):
+        try:
+            table[name]
+        except InputError as error:
+            # The likely cause is how the names were decoded, or which line they came from.
+            causes = [d for d in table.decisions if any(r.key in _OF_NAMES for r in d.remedies)]
+            raise InputError(" ".join([str(error), *map(with_flags, causes)])) from error

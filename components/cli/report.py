@@ -1,6 +1,7 @@
 """A fit as JSON, and as a table."""
 
 import math
+import shlex
 from typing import Any
 
 import numpy as np
@@ -8,8 +9,20 @@ import numpy as np
 from components.display.numbers import interval, number, p_value
 from components.scenario.settings import DISTANCE
 from components.stage import Stage
+from regression.table import Decision, Remedy
 
 PER_TERM = ("estimate", "std_error", "statistic", "p_value", "conf_low", "conf_high")
+
+
+def with_flags(decision: Decision) -> str:
+    """The sentence, and the flags that stand for its buttons."""
+    return " ".join([decision.text, *(f"{r.label}: {_flags(r)}." for r in decision.remedies)])
+
+
+def _flags(remedy: Remedy) -> str:
+    flag, dot, column = remedy.key.partition(".")
+    values = [f"{column}={value}" if dot else value for value in remedy.values] or ["NAME"]
+    return " ".join(f"--{flag} {shlex.quote(value)}" for value in values)
 
 
 def as_json(stage: Stage, notes: list[str]) -> dict[str, Any]:

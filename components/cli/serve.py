@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from components.scenario.scenario import Scenario
-from components.sources.files import local_file
+from components.sources.files import local_file, require_table
 from regression.errors import InputError
 
 DEFAULT_PORT = 8050
@@ -33,7 +33,7 @@ def run_server(arguments: Sequence[str]) -> None:
 
     file = local_file(options.file) if options.file else None
     if file:
-        file.load(Scenario({}))
+        require_table(file, Scenario({}))
     listener = listen(options.host, options.port)
 
     from components.connections import serve

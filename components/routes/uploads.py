@@ -11,6 +11,7 @@ import flask
 from flask import request
 
 from components.scenario.scenario import Scenario
+from components.sources.files import require_table
 from components.storage import database, trouble, uploads
 from components.storage.owners import ensure_owner, owner, require_same_origin
 from components.stored_sources import UPLOAD, content_source, delete_upload, forget_content
@@ -33,8 +34,8 @@ def upload() -> dict[str, str]:
         _require_sender()
         data = body.read()
         digest = uploads.digest_of(data)
-        content_source(digest, filename, size, lambda: data).load(Scenario({}))
         try:
+            require_table(content_source(digest, filename, size, lambda: data), Scenario({}))
             _require_sender()
             id, is_new = uploads.save(database.current(), sender, filename, data)
         except Exception:

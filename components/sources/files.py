@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from components.caching import CACHES
-from components.scenario.reading import KEEP_CODES, SHEET, TYPE, reading_choices
+from components.scenario.reading import OF_FILE, column_choices, reading_choices
 from components.scenario.scenario import Scenario
 from components.sources.source import Source
 from components.turns import reading
 from regression.reading import Sheet, read_file, read_sheet
+from regression.reading.choices import ColumnChoices
 from regression.table import Table
 
 
@@ -23,21 +24,21 @@ def file_source(
     **details: Any,
 ) -> Source:
     def sheet(scenario: Scenario) -> Sheet:
-        name = scenario[SHEET] or None
+        choices = {setting.key: scenario[setting] for setting in OF_FILE}
 
         def read() -> Sheet:
             with reading(size):
-                return read_sheet(content(), filename, name)
+                return read_sheet(content(), filename, **choices)
 
-        return CACHES.data(("sheet", key, name), read, key)
+        return CACHES.data(("sheet", key, *choices.values()), read, key)
 
     def load(scenario: Scenario) -> Table:
         def interpret() -> Table:
             cells = sheet(scenario)
-            known = cells.table().columns
-            kinds = {name: k for name, k in scenario.family(TYPE).items() if k and name in known}
+            asked = {name: column_choices(scenario, name) for name in cells.places}
+            changed = {name: own for name, own in asked.items() if own != ColumnChoices()}
             with reading(size):
-                return finish(cells.table(kinds, [c for c in scenario[KEEP_CODES] if c in known]))
+                return finish(cells.table(choices=changed))
 
         return CACHES.data(("table", key, reading_choices(scenario)), interpret, key)
 
@@ -49,3 +50,9 @@ def local_file(path: Path) -> Source:
     content = read_file(path)
     key = f"file-{hashlib.sha256(content).hexdigest()[:32]}"
     return file_source(key, path.name, lambda: content, size=len(content))
+
+
+def require_table(source: Source, scenario: Scenario) -> None:
+    """For a file that is being opened for the first time. One already stored always opens."""
+    if source.sheet:
+        source.sheet(scenario).require_table()

@@ -1,90 +1,132 @@
-"""The table as it was read, and what was left out of the fit."""
+"""A first look at the columns, the rows as they were read, and the file as it is written."""
+
+from collections.abc import Callable
 
 import numpy as np
 from markupsafe import Markup
 
 from components.display import widgets
-from components.display.explain import dropped_rows
 from components.display.markup import NOTHING, hint, join, say, tag
 from components.display.numbers import cell, count
 from components.opening import Opened
-from components.scenario.kinds import Whole
-from components.scenario.reading import TYPE
+from components.scenario.kinds import Choice, Whole
 from components.scenario.settings import SELECT
 from components.scene import draw_scene
 from components.stage import Stage
-from components.views.decisions import restore_button
+from components.views.as_written import file_controls, file_lines
+from components.views.decisions import line, own_choices
+from components.views.first_look import column_summaries, heading, scatterplot_matrix
 from components.views.view import Picture, View
-from regression.table import Column, Rows
+from regression.reading import Sheet
 
 PAGE = Whole("page", "Page", 1, 1, 10**6)
+PART = Choice(
+    "part",
+    "Part of the Data view",
+    "columns",
+    options={"columns": "First look", "rows": "Rows as read", "file": "File as written"},
+    clears=(PAGE.key,),
+)
 PAGE_ROWS = 50
 MAX_CELLS = 3000
 
 
 def draw(stage: Stage) -> Picture:
-    used = f"The fit uses {stage.fit.n:,} of {count(len(stage.table), 'row')}. "
-    dropped = dropped_rows(stage.regression)
-    return Picture(draw_scene(stage), say(used, " ".join(dropped)) + panel(stage.opened, stage))
+    return Picture(draw_scene(stage), panel(stage.opened, stage))
 
 
 def panel(opened: Opened, stage: Stage | None = None) -> Markup:
-    table = opened.table
-    notes = [*table.notes, *(c.doubt for c in table.columns.values() if c.doubt)]
-    notes += [note for column in table.columns.values() for note in column.notes]
-    listed = tag("ul", *(tag("li", note) for note in notes), class_="notes", tabindex="0")
-    codes = [restore_button(opened, column) for column in table.columns.values() if column.codes]
+    scenario, source = opened.scenario, opened.source
+    sheet = source.sheet(scenario) if source.sheet else None
+    parts = {key: label for key, label in PART.options.items() if sheet or key != "file"}
+    names_a_row = PAGE in scenario or scenario[SELECT]
+    part = scenario[PART] if PART in scenario or not names_a_row else "rows"
+    if part == "file" and sheet:
+        lines = _paged(
+            opened,
+            len(sheet.grid),
+            len(sheet.grid.columns),
+            0,
+            lambda rows: file_lines(sheet, rows),
+        )
+        content = file_controls(opened, sheet) + lines
+    elif part == "rows":
+        size, selected = (len(opened.table), len(opened.table.columns)), int(scenario[SELECT]) - 1
+        content = _paged(opened, *size, selected, lambda rows: _rows(opened, stage, rows))
+    else:
+        part = PART.default
+        matrix = scatterplot_matrix(stage) if stage else NOTHING
+        content = matrix + column_summaries(opened) + _other_decisions(opened)
     return join(
         [
-            listed if notes else NOTHING,
-            widgets.buttons(*codes) if codes else NOTHING,
-            _page(opened, stage.regression.rows if stage else None),
-            hint(opened.source.credit) if opened.source.credit else NOTHING,
+            widgets.chips(PART, [part], parts),
+            _rows_in_use(stage, sheet) if stage else NOTHING,
+            content,
+            hint(source.credit) if source.credit else NOTHING,
         ]
     )
 
 
-def _page(opened: Opened, used: Rows | None) -> Markup:
-    table, scenario = opened.table, opened.scenario
-    size = max(5, min(PAGE_ROWS, MAX_CELLS // len(table.columns)))
-    pages = max(1, -(-len(table) // size))
-    wanted = scenario[PAGE] if PAGE in scenario else (scenario[SELECT] - 1) // size + 1
+def _rows_in_use(stage: Stage, sheet: Sheet | None) -> Markup:
+    used, read = stage.fit.n, len(stage.table)
+    cut = len(sheet.grid) - len(sheet.layout.header.rows) - read if sheet else 0
+    if cut <= 0:
+        return say(f"The fit uses {used:,} of {count(read, 'row')}.")
+    lines = f"Of the file’s {count(read + cut, 'line')} besides the names, {cut:,}"
+    verb = "is" if cut == 1 else "are"
+    return say(f"The fit uses {count(used, 'row')}. {lines} {verb} not read as data.")
+
+
+def _other_decisions(opened: Opened) -> Markup:
+    """Those that do not touch this fit. The others are shown beside it."""
+    table, in_model = opened.table, (opened.model.response, *opened.model.predictors)
+    others = [column for name, column in table.columns.items() if name not in in_model]
+    made = [d for d in table.decisions if not d.changes_fit]
+    made += [decision for column in others for decision in column.decisions]
+    beside_fit = own_choices(opened, ())
+    chosen = [c for c in own_choices(opened, (c.name for c in others)) if c not in beside_fit]
+    lines = [*(line(opened, decision) for decision in made), *chosen]
+    return tag("div", *lines, class_="fine") if lines else NOTHING
+
+
+def _paged(
+    opened: Opened, height: int, width: int, row: int, show: Callable[[range], Markup]
+) -> Markup:
+    """The page that the link names, or else the one that holds `row`."""
+    size = max(5, min(PAGE_ROWS, MAX_CELLS // width))
+    pages = max(1, -(-height // size))
+    wanted = opened.scenario[PAGE] if PAGE in opened.scenario else row // size + 1
     page = int(min(max(wanted, 1), pages))
-    rows = np.arange((page - 1) * size, min(page * size, len(table)))
-    in_use = np.ones(len(rows), dtype=bool)
-    if used is not None:
-        in_use = used[np.searchsorted(used, rows).clip(max=len(used) - 1)] == rows
-    head = tag("tr", tag("th", "Row"), *(_heading(opened, c) for c in table.columns.values()))
-    body = [
-        _row(opened, row, fits) for row, fits in zip(rows.tolist(), in_use.tolist(), strict=True)
-    ]
-    grid = tag("table", tag("thead", head), tag("tbody", *body))
     turn = widgets.buttons(
+        widgets.button("First", {PAGE.key: 1}, disabled=page == 1),
         widgets.button("Previous", {PAGE.key: page - 1}, disabled=page == 1),
         tag("span", f"Page {page:,} of {pages:,}"),
         widgets.button("Next", {PAGE.key: page + 1}, disabled=page == pages),
+        widgets.button("Last", {PAGE.key: pages}, disabled=page == pages),
     )
-    return tag("div", grid, class_="table cells", tabindex="0") + (turn if pages > 1 else NOTHING)
+    return show(range((page - 1) * size, min(page * size, height))) + (
+        turn if pages > 1 else NOTHING
+    )
 
 
-def _heading(opened: Opened, column: Column) -> Markup:
-    name = tag("span", column.name, title=column.name)
-    if not opened.source.sheet:
-        return tag("th", name, tag("small", column.kind))
-    setting = TYPE.of(column.name, f"Type of {column.name}")
-    read_as = (
-        "Choose…" if column.doubt else "As read" if setting in opened.scenario else column.kind
-    )
-    options = {**TYPE.options, "": read_as}
-    return tag("th", name, widgets.menu(setting, opened.scenario[setting], options))
+def _rows(opened: Opened, stage: Stage | None, rows: range) -> Markup:
+    in_use = np.ones(len(rows), dtype=bool)
+    if stage:
+        used = stage.regression.rows
+        in_use = used[np.searchsorted(used, rows).clip(max=len(used) - 1)] == rows
+    headings = (tag("th", *heading(opened, column)) for column in opened.table.columns.values())
+    body = [_row(opened, row, fits) for row, fits in zip(rows, in_use.tolist(), strict=True)]
+    head = tag("thead", tag("tr", tag("th", "Row"), *headings))
+    return tag("div", tag("table", head, tag("tbody", *body)), class_="table cells", tabindex="0")
 
 
 def _row(opened: Opened, row: int, fits: bool) -> Markup:
     table, selected = opened.table, row + 1 == opened.scenario[SELECT]
-    pick = widgets.button(str(row + 1), {SELECT.key: None if selected else row + 1, "move.": None})
+    changes = {SELECT.key: None if selected else row + 1, PART.key: "rows"}
     cells = [tag("td", cell(column, column.values[row])) for column in table.columns.values()]
-    style = " ".join(["selected"] * selected + ["unused"] * (not fits))
-    return tag("tr", tag("th", pick), *cells, class_=style or None)
+    styles = [style for style, holds in (("selected", selected), ("unused", not fits)) if holds]
+    pick = tag("th", widgets.button(str(row + 1), changes))
+    return tag("tr", pick, *cells, class_=" ".join(styles) or None)
 
 
-VIEW = View("data", "Data", "What was read?", draw, (PAGE,), without_fit=panel)
+VIEW = View("data", "Data", "What is in the data?", draw, (PART, PAGE), without_fit=panel)

@@ -1,33 +1,142 @@
 """What the reader decided about a file, beside the fit, with the means to reverse it."""
 
+from collections.abc import Iterable
+from typing import Any
+
 from markupsafe import Markup
 
 from components.display import widgets
-from components.display.markup import NOTHING, join, say
-from components.display.names import listing
-from components.display.numbers import plain
+from components.display.markup import NOTHING, join, tag
+from components.display.names import listing, short_name
 from components.opening import Opened
-from components.scenario.reading import KEEP_CODES, SHEET
-from regression.table import Column
+from components.scenario import reading
+from components.scenario.kinds import Choice, Flag, Names, Setting
+from components.scenario.scenario import by_key, find_setting
+from components.scenario.settings import RESPONSE
+from regression.table import Decision, Remedy
+
+# More than these may need scrolling, so their number is given.
+MOST_IN_SIGHT = 2
+_SETTINGS = by_key(*reading.CHOICES)
 
 
 def decisions(opened: Opened) -> Markup:
     """Shown in every view, whether or not anything could be fitted."""
-    model = opened.model
-    columns = [opened.table[name] for name in (model.response, *model.predictors)]
-    notes = [say(note) for column in columns for note in column.notes]
-    return join(notes) + join(restore_button(opened, c) for c in columns if c.codes)
+    if not opened.source.sheet:
+        return NOTHING
+    names = (opened.model.response, *opened.model.predictors)
+    columns = [opened.table[name] for name in names]
+    # The fit has already given the first doubt as its reason to wait, so only its buttons follow.
+    doubt = next((column.doubt for column in columns if column.doubt), "")
+    made = [*(d for column in columns for d in column.decisions), *opened.table.decisions]
+    made.sort(key=lambda decision: (decision.text != doubt, not decision.text.endswith("?")))
+    shown = [line(opened, d, worded=d.text != doubt) for d in made if d.changes_fit]
+    guess = [] if doubt else [_guess(opened)]
+    complaint = opened.source.sheet(opened.scenario).complaint
+    fault = [_line(complaint)] if complaint else []
+    if len(shown) > MOST_IN_SIGHT and not doubt:
+        guess.append(
+            tag("p", f"{len(shown)} things to check in this file:", class_="decision count")
+        )
+    return join([*guess, *fault, *shown, *own_choices(opened, names)])
 
 
-def restore_button(opened: Opened, column: Column) -> Markup:
-    kept, codes = set(opened.scenario[KEEP_CODES]), listing([plain(c) for c in column.codes])
-    verb = "Leave out" if column.name in kept else "Restore"
-    changes = {KEEP_CODES.key: sorted(kept ^ {column.name}) or None, "axes": None}
-    return widgets.button(f"{verb} {codes} in {column.name}", changes)
+def line(opened: Opened, decision: Decision, worded: bool = True) -> Markup:
+    buttons = [_remedy(opened, remedy) for remedy in decision.remedies]
+    return _line(decision.text if worded else "", *buttons)
+
+
+def own_choices(opened: Opened, names: Iterable[str]) -> list[Markup]:
+    """What the user has overruled in the file and in these columns, each with its way back."""
+    scenario, wanted, lines = opened.scenario, set(names), []
+    for key in reading.reading_keys(scenario):
+        setting, value, column = (
+            find_setting(key, _SETTINGS),
+            scenario.values[key],
+            key.partition(".")[2],
+        )
+        if setting is reading.KEEP_CODES:
+            for name in [name for name in value if name in wanted]:
+                undo = _button("Undo", setting, key, [other for other in value if other != name])
+                lines.append(_line(f"Every value of “{name}” is kept as written.", undo))
+        elif setting is reading.TYPE and column == opened.model.response and _is_scale(opened):
+            lines += (
+                [_line(f"“{column}” is used as the numbers under its labels.")] if wanted else []
+            )
+        elif setting is not reading.SHEET and value != setting.default and column in ("", *wanted):
+            label = f"{setting.label} in “{column}”" if column else setting.label
+            label = f"Type of “{column}”" if setting is reading.TYPE else label
+            lines.append(
+                _line(f"{label}: {_in_words(setting, value)}.", _button("Undo", setting, key, []))
+            )
+    return lines
 
 
 def sheet_menu(opened: Opened) -> Markup:
+    """The menus that decide which names there are, and so stand above them."""
     sheet = opened.source.sheet(opened.scenario) if opened.source.sheet else None
-    if sheet is None or len(sheet.sheet_names) < 2:
+    if sheet is None:
         return NOTHING
-    return widgets.select(SHEET, sheet.name, {name: name for name in sheet.sheet_names})
+    menus = []
+    if len(sheet.sheet_names) > 1:
+        options = {name: name for name in sheet.sheet_names}
+        menus.append(widgets.select(reading.SHEET, sheet.name, options))
+    if reading.ENCODING in opened.scenario or sheet.grid.encoding not in ("", "utf-8", "utf-16"):
+        menus.append(widgets.select(reading.ENCODING, *encodings(opened, sheet.grid.encoding)))
+    return join(menus)
+
+
+def encodings(opened: Opened, used: str) -> tuple[str, dict[str, str]]:
+    """The chosen value and the options of an Encoding menu."""
+    options, chosen = reading.ENCODING.options, opened.scenario[reading.ENCODING]
+    as_read = "As read" if chosen else f"As read: {used or 'declared'}"
+    return chosen, {
+        "": as_read,
+        **options,
+        **({chosen: options.get(chosen, chosen)} if chosen else {}),
+    }
+
+
+def _is_scale(opened: Opened) -> bool:
+    """Whether the response has labels, and so no reading to go back to."""
+    find_sheet, response = opened.source.sheet, opened.model.response
+    return bool(find_sheet and find_sheet(opened.scenario).table()[response].scored)
+
+
+def _guess(opened: Opened) -> Markup:
+    response, columns = opened.model.response, opened.table.columns
+    options = {
+        n: short_name(n, tuple(columns))
+        for n, c in columns.items()
+        if c.kind != "category" or c.scored
+    }
+    if reading.GUESS not in opened.scenario or response not in options or len(options) < 2:
+        return NOTHING
+    agree = widgets.button("That’s right", {reading.GUESS.key: None})
+    menu = widgets.menu(RESPONSE, response, options)
+    return _line("The response is a guess:", menu, agree)
+
+
+def _line(text: str, *controls: Markup) -> Markup:
+    return tag("p", text, *(join([" ", control]) for control in controls), class_="decision")
+
+
+def _remedy(opened: Opened, remedy: Remedy) -> Markup:
+    setting = find_setting(remedy.key, _SETTINGS)
+    if setting is reading.ENCODING:
+        chosen, options = encodings(opened, "")
+        return widgets.menu(setting, chosen, options | {"": "If letters look wrong, choose…"})
+    earlier = opened.scenario.values.get(remedy.key, ()) if isinstance(setting, Names) else ()
+    return _button(remedy.label, setting, remedy.key, [*earlier, *remedy.values])
+
+
+def _button(label: str, setting: Setting[Any], key: str, values: list[str]) -> Markup:
+    return widgets.button(label, {**dict.fromkeys(setting.clears), key: values or None})
+
+
+def _in_words(setting: Setting[Any], value: Any) -> str:
+    if isinstance(setting, Names):
+        return listing([f"“{text}”" for text in value])
+    if isinstance(setting, Flag):
+        return "yes" if value else "no"
+    return setting.options.get(value, value) if isinstance(setting, Choice) else str(value)

@@ -1,11 +1,22 @@
 """Bytes in, a typed table out.
 
-file → grid of text → body (header found, notes cut away) → columns of numbers, dates or labels
+file → grid of text → layout (which lines are names and data) → columns of numbers, dates or labels
+
+A value is removed or changed only on evidence, and each such Decision names the choice that
+reverses it. What is doubtful stays as written.
 """
 
-from regression.reading.columns import READINGS
+from regression.reading.choices import READINGS, FileChoices
 from regression.reading.formats import read_file, read_sheet, read_table
 from regression.reading.sheet import Sheet
 from regression.reading.suggest import suggest_model
 
-__all__ = ["READINGS", "Sheet", "read_file", "read_sheet", "read_table", "suggest_model"]
+__all__ = [
+    "READINGS",
+    "FileChoices",
+    "Sheet",
+    "read_file",
+    "read_sheet",
+    "read_table",
+    "suggest_model",
+]

@@ -1,34 +1,23 @@
-"""One column's text, and what any cell's text can be seen to mean on its own."""
+"""What any cell's text can be seen to mean on its own."""
 
 import re
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
+from itertools import count
 
-SEPARATOR = "\0"
+import numpy as np
+
+from regression.table import Rows
+from regression.texts import Texts
+
 SAMPLE_SIZE = 400
 
 _SPREADSHEET_ERRORS = "#n/a #div/0! #value! #ref! #num! #name? #null! #nv #na"
 _NO_LABEL = f"NA N/A n/a #N/A NaN nan NULL null <NA> \\N ? . {_SPREADSHEET_ERRORS.upper()}"
 _NO_VALUE = f"na n/a n.a. n.a nan nat null none nil missing nd n.d. <na> \\n {_SPREADSHEET_ERRORS}"
 # Narrower than the marks for numbers: “None”, “Na” and “-” can be real labels.
-MISSING_LABELS = frozenset(["", *_NO_LABEL.split()])
+MISSING_LABELS = frozenset(_NO_LABEL.split())
 _MISSING_VALUES = frozenset(_NO_VALUE.split())
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff]")
-
-
-@dataclass(frozen=True)
-class Cells:
-    """Packed into one string, a tenth the size of a list, as it is kept for re-reading."""
-
-    packed: str
-
-    @classmethod
-    def of(cls, texts: Sequence[str]) -> "Cells":
-        return cls(SEPARATOR.join(texts))
-
-    def texts(self) -> list[str]:
-        return self.packed.split(SEPARATOR)
 
 
 def is_missing(text: str) -> bool:
@@ -43,9 +32,17 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
 
 
-def sample(texts: Sequence[str]) -> list[str]:
+def sample(cells: Texts) -> list[str]:
     """Cells that are not missing, from all along the column."""
-    present = [text for text in texts if text] if "" in texts else texts
-    spread = present[:: len(present) // SAMPLE_SIZE + 1]
-    found = [text for text in spread if not is_missing(text)]
-    return found or [text for text in dict.fromkeys(present) if not is_missing(text)][:SAMPLE_SIZE]
+    found = [text for text in cells[:: len(cells) // SAMPLE_SIZE + 1] if not is_missing(text)]
+    if len(found) < SAMPLE_SIZE / 10 < len(cells) / 10:
+        found = [text for text in dict.fromkeys(cells) if not is_missing(text)][:SAMPLE_SIZE]
+    return found
+
+
+def distinct(texts: list[str]) -> tuple[list[str], Rows]:
+    """Each text once, so that it is examined once, and every cell's position among those."""
+    seen: dict[str, int] = {}
+    firsts = np.fromiter(map(seen.setdefault, texts, count()), np.intp, len(texts))
+    ranks = np.cumsum(firsts == np.arange(len(texts))) - 1
+    return list(seen), ranks[firsts]

@@ -6,38 +6,38 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from regression.errors import InputError
-from regression.reading.cells import MISSING_LABELS, Cells, sample, tidy
-from regression.reading.dates import (
-    CENTURY_PIVOT,
-    DAY_FIRST,
-    MONTH_FIRST,
-    Dates,
-    from_compact,
-    from_counts,
-    parse_dates,
-)
-from regression.reading.notes import notes_on_gaps, notes_on_marks, notes_on_spelling
-from regression.reading.numerals import Numbers, parse_numbers
-from regression.reading.wording import quote
-from regression.table import Column, Floats, Kind
+from regression.reading import dates as calendar
+from regression.reading.categories import category_column, doubtful_labels, labels_name_every_value
+from regression.reading.cells import sample
+from regression.reading.choices import DAY_FIRST, MONTH_FIRST, READINGS, ColumnChoices
+from regression.reading.codes import settle_codes
+from regression.reading.dates import USUAL_CENTURY, Dates, parse_dates
+from regression.reading.grid import Declared
+from regression.reading.numerals import DURATION, Numbers, parse_durations, parse_numbers
+from regression.reading.spelling import MEASURE, spelling_of
+from regression.reading.strays import Draft, report_gaps, settle_text, unit_named
+from regression.reading.wording import decision, listing, quote, remedy
+from regression.table import Column
+from regression.texts import Texts
 
-READINGS = {
-    "number": "Number",
-    "category": "Category",
-    "date": "Date",
-    "decimal-point": "Number like 1,234.5",
-    "decimal-comma": "Number like 1.234,5",
-    DAY_FIRST: "Date like 31/12/2024",
-    MONTH_FIRST: "Date like 12/31/2024",
-}
 MARKS = {"decimal-point": ".", "decimal-comma": ","}
 _DATE_NAME = re.compile(r"date|datum|fecha|^(day|when|time|timestamp)$", re.IGNORECASE)
-_MEANINGS = {
-    ".": "with a decimal point",
-    ",": "with a decimal comma",
-    DAY_FIRST: "day first",
-    MONTH_FIRST: "month first",
+# Each way to settle an ambiguous cell: in words, and as a reading.
+_WAYS = {
+    ".": ("with a decimal point", "decimal-point"),
+    ",": ("with a decimal comma", "decimal-comma"),
+    DAY_FIRST: ("day first", DAY_FIRST),
+    MONTH_FIRST: ("month first", MONTH_FIRST),
 }
+Parsed = Numbers | Dates | None
+
+
+@dataclass(frozen=True)
+class Written:
+    name: str
+    cells: Texts
+    unit: str
+    declared: Declared
 
 
 @dataclass(frozen=True)
@@ -46,136 +46,235 @@ class Habits:
 
     mark: str = ""
     order: str = ""
+    separator: str = ""
 
 
-def guess_kind(cells: Cells) -> Kind:
-    texts = sample(cells.texts())
-    if not texts or _share_read(parse_numbers(Cells.of(texts)).values) > 0.5:
+def guess_kind(cells: Texts) -> str:
+    """Number, duration, date or category."""
+    texts = sample(cells)
+    if not texts:
         return "number"
-    return "date" if _share_read(parse_dates(Cells.of(texts)).values) >= 0.75 else "category"
+    if np.mean([bool(DURATION.fullmatch(text)) for text in texts]) >= 0.9:
+        return "duration"
+    if np.mean(~np.isnan(parse_dates(Texts.of(texts)).values)) >= 0.75:
+        return "date"
+    tails = [s.tail for s in map(spelling_of, texts) if s and s.is_plain]
+    # “1 low” and “2 high” are labels, but “1 room” and “2 rooms” are numbers.
+    words = [unit_named(t) for t in tails if t[:1].isspace() and len(t) > 3]
+    words = [word for word in words if not MEASURE.fullmatch(word)]
+    numbers = len(tails) - (len(words) if len(set(words)) > 1 else 0)
+    return "number" if numbers > len(texts) / 2 else "category"
 
 
-def read_as(name: str, cells: Cells, reading: str, habits: Habits) -> Column:
-    """The column as the user asked for it."""
-    if reading == "category":
-        return category_column(name, cells)
-    if reading not in READINGS:
-        raise InputError(f"{quote(name)} cannot be read as {quote(reading)}: no such type.")
-    if reading == "number" or reading in MARKS:
-        column, noun = _as_number(name, cells, MARKS.get(reading, ""), habits), "a number"
-    else:
-        column, noun = _as_date(name, cells, "" if reading == "date" else reading, habits), "a date"
-    if np.isnan(column.values).all() and (examples := sample(cells.texts())):
-        raise InputError(f"{quote(name)} cannot be read as {noun}: it has {quote(examples[0])}.")
-    return column
+def parse(cells: Texts) -> Parsed:
+    kind = guess_kind(cells)
+    return (
+        parse_numbers(cells) if kind == "number" else parse_dates(cells) if kind == "date" else None
+    )
 
 
-def number_column(
-    name: str, cells: Cells, numbers: Numbers, usual: str, chosen: str = ""
+def read_column(
+    written: Written, asked: ColumnChoices, habits: Habits, parsed: Parsed = None
 ) -> Column:
-    """`numbers` is the column as parsed with a decimal point."""
-    mark, doubt = _settle(name, numbers, usual, chosen, (".", ","))
-    values = (
-        parse_numbers(cells, ",").values if numbers.ambiguous and mark == "," else numbers.values
-    )
-    notes = notes_on_gaps(name, cells, values, "a number")
-    notes += notes_on_spelling(name, numbers, "" if chosen else mark)
-    units = numbers.units - {""}
-    unit = next(iter(units)) if len(units) == 1 else ""
-    return Column(name, values, unit=unit, notes=tuple(notes), doubt=doubt)
+    """`parsed` saves parsing the cells again."""
+    name, labels, reading = written.name, written.declared.labels, asked.reading
+    if reading and reading not in READINGS:
+        raise InputError(f"{quote(name)} cannot be read as {quote(reading)}: no such type.")
+    declared = () if asked.keep else written.declared.missing
+    cells = _without(written.cells, (*asked.missing, *declared), written.declared)
+    if cells is not written.cells:
+        parsed = None
+    kind = "category" if labels and labels_name_every_value(cells, labels) else guess_kind(cells)
+    if reading.endswith("category") or (kind == "category" and not reading and not asked.text):
+        column = category_column(name, cells, asked, labels)
+    else:
+        draft = Draft(name, cells, np.empty(0))
+        is_date = _read_values(draft, guess_kind(cells), asked, habits, parsed)
+        if (reading or asked.text) and np.isnan(draft.values).all() and (texts := sample(cells)):
+            noun = "a date" if is_date or reading == "years" else "a number"
+            raise InputError(f"{quote(name)} cannot be read as {noun}: it has {quote(texts[0])}.")
+        draft.unit = draft.unit or written.unit
+        column = replace(draft.column(), kind="date", unit="") if is_date else draft.column()
+    said = [] if asked.keep or not labels else doubtful_labels(name, cells, labels)
+    if declared:
+        shown = listing(declared, lambda c: f"{c} ({quote(labels[c])})" if c in labels else c)
+        text = f"The file declares {shown} to be missing in {quote(name)}."
+        said.append(decision(text, remedy("Keep as data", "keep", name)))
+    if column.scored and not reading and len(column.levels) > 2:
+        text = f"{quote(name)} is read by its labels, and has numbers under them."
+        said.append(decision(text, remedy("Use the numbers", f"type.{name}", "number")))
+    # One question about a value is enough.
+    answered = {(r.key, r.values) for d in said for r in d.remedies[:1] if r.key != "keep"}
+    own = [d for d in column.decisions if not answered & {(r.key, r.values) for r in d.remedies}]
+    # Every table made from a sheet shares the array.
+    column.values.flags.writeable = False
+    return replace(column, decisions=(*said, *own))
 
 
-def date_column(name: str, cells: Cells, dates: Dates, usual: str, chosen: str = "") -> Column:
-    """`dates` is the column as parsed day first."""
-    order, doubt = _settle(name, dates, usual, chosen, (DAY_FIRST, MONTH_FIRST))
-    values = (
-        parse_dates(cells, order).values
-        if dates.ambiguous and order == MONTH_FIRST
-        else dates.values
+def _without(cells: Texts, missing: tuple[str, ...], declared: Declared) -> Texts:
+    """Blanks the cells that have one of these texts, labels or numbers."""
+    if not missing:
+        return cells
+    gone = {*missing, *(text for text, label in declared.labels.items() if label in missing)}
+    texts = list(dict.fromkeys(cells))
+    if codes := [text for text in missing if (found := spelling_of(text)) and not found.tail]:
+        # So that 999 is also 999.0 and 999,0.
+        alike = [
+            text for text in texts if text.lstrip("-−$€£ ")[:1].isdigit() and text[-1].isdigit()
+        ]
+        values, wanted = (parse_numbers(Texts.of(t)).values for t in (alike or [""], codes))
+        gone |= {alike[i] for i in np.flatnonzero(np.isin(values, wanted))}
+    return cells if gone.isdisjoint(texts) else Texts.of(["" if t in gone else t for t in cells])
+
+
+def _read_values(
+    draft: Draft, kind: str, asked: ColumnChoices, habits: Habits, parsed: Parsed
+) -> bool:
+    """Fills the draft, and says whether it holds dates."""
+    reading = asked.reading
+    wants_dates = reading in ("date", "years")
+    if reading in (DAY_FIRST, MONTH_FIRST) or (kind == "date" and reading not in MARKS):
+        _read_dates(draft, asked, habits, parsed)
+    elif kind == "category" and wants_dates:
+        _read_dates(draft, asked, habits, None)
+    elif kind == "duration" and not wants_dates:
+        _read_durations(draft)
+        return False
+    else:
+        _read_numbers(draft, asked, habits, parsed)
+        if not _numbers_as_dates(draft, reading):
+            settle_codes(draft, asked.keep)
+            return False
+    if reading == "years":
+        draft.values, draft.unit = calendar.to_years(draft.values), "years"
+    elif reading == "number":
+        draft.unit = "days since 1970"
+    return reading not in ("years", "number")
+
+
+def _read_numbers(draft: Draft, asked: ColumnChoices, habits: Habits, parsed: Parsed) -> None:
+    numbers = parsed if isinstance(parsed, Numbers) else parse_numbers(draft.cells)
+    usual = habits.mark
+    if numbers.ambiguous and not numbers.proof and usual and usual in numbers.ambiguous:
+        # Among 850 and 990, 1.050 is no more likely to be a decimal than a thousand and fifty.
+        is_marked = np.array([usual in text for text in draft.cells])
+        whole, marked = (np.abs(numbers.values[rows]) for rows in (~is_marked, is_marked))
+        if (whole > np.fmax.reduce(marked)).sum() > (whole >= 0).sum() / 2:
+            usual = ""
+    is_everyday = habits.separator == "," and "," not in numbers.ambiguous
+    mark = _settle(draft, numbers, usual, MARKS.get(asked.reading, ""), (".", ","), is_everyday)
+    if numbers.ambiguous and mark == ",":
+        numbers = parse_numbers(draft.cells, ",")
+    draft.values = numbers.values.copy()
+    symbols = sorted(numbers.symbols - {""})
+    draft.unit = symbols[0] if len(symbols) == 1 else ""
+    as_labels = draft.offer("Read as categories", "type", "category")
+    if len(numbers.proof) > 1:
+        both = listing(list(numbers.proof.values()), quote)
+        draft.say(f"mixes decimal points and commas, as in {both}.", as_labels)
+    if len(symbols) > 1 or numbers.symbols == {"", "%"}:
+        signs = listing(sorted(numbers.symbols), lambda sign: quote(sign) if sign else "no sign")
+        draft.say(f"mixes {signs}. The numbers are read as written, unconverted.", as_labels)
+    settle_text(draft, numbers, mark or ".", asked.text, may_wait=asked.reading != "number")
+
+
+def _numbers_as_dates(draft: Draft, reading: str) -> bool:
+    if reading == "number" or reading in MARKS:
+        return False
+    as_numbers = draft.offer("Read as numbers", "type", "number")
+    counted = calendar.from_counts(draft.values)
+    if (days := calendar.from_compact(draft.values)) is not None:
+        draft.values = days
+        draft.say("is read as dates written year, month, day, like 20241231.", as_numbers)
+    elif reading:
+        draft.values = counted[0] if counted else np.full(len(draft.values), np.nan)
+        draft.say(f"is read as {counted[1] if counted else 'dates'}.", as_numbers)
+    elif counted and _DATE_NAME.search(draft.name) and np.nanmin(draft.values) > 20_000:
+        # A spreadsheet shows 45306 for a date whose format was lost.
+        draft.say("may hold a spreadsheet's dates.", draft.offer("Read as dates", "type", "date"))
+    return days is not None or bool(reading)
+
+
+def _read_durations(draft: Draft) -> None:
+    draft.values, draft.unit = parse_durations(draft.cells)
+    row = int(np.argmax(draft.values % 1 > 0))
+    unit = draft.unit or "minutes if that is minutes and seconds, or else hours"
+    draft.say(
+        f"holds times: {quote(draft.cells[row])} is read as {draft.values[row]:.5g} {unit}.",
+        draft.offer("Read as categories", "type", "category"),
     )
-    notes = notes_on_gaps(name, cells, values, "a date")
-    if dates.short_year:
-        notes.append(
-            f"{quote(name)} has two-digit years, as in {quote(dates.short_year)}, "
-            f"read as {1900 + CENTURY_PIVOT} to {1999 + CENTURY_PIVOT}."
+    report_gaps(draft, np.flatnonzero(np.isnan(draft.values)), "a time")
+
+
+def _read_dates(draft: Draft, asked: ColumnChoices, habits: Habits, parsed: Parsed) -> None:
+    century = asked.century or USUAL_CENTURY
+    dates = parsed if isinstance(parsed, Dates) else parse_dates(draft.cells, century=century)
+    chosen = asked.reading if asked.reading in (DAY_FIRST, MONTH_FIRST) else ""
+    order = _settle(draft, dates, habits.order, chosen, (DAY_FIRST, MONTH_FIRST))
+    if dates.ambiguous and order == MONTH_FIRST:
+        dates = parse_dates(draft.cells, order, century)
+    draft.values = dates.values
+    if dates.school_year and not asked.reading:
+        draft.say(
+            f"has years such as {quote(dates.school_year)}, each read as its first 1 January.",
+            draft.offer("Count in years", "type", "years"),
+            draft.offer("Read as categories", "type", "category"),
         )
-    return Column(name, values, "date", notes=tuple(notes), doubt=doubt)
+    if dates.short_year and not asked.century:
+        _ask_century(draft, dates.short_year)
+    report_gaps(draft, np.flatnonzero(np.isnan(draft.values)), "a date")
 
 
-def category_column(name: str, cells: Cells) -> Column:
-    texts = cells.texts()
-    labels = {text: tidy(text) for text in dict.fromkeys(texts)}
-    present = {text: label for text, label in labels.items() if label not in MISSING_LABELS}
-    column = _in_numeric_order(Column.of_labels(name, list(map(present.get, texts))))
-    marks = [text for text in labels if text not in present]
-    return replace(column, notes=tuple(notes_on_marks(name, marks)))
-
-
-def compact_dates(column: Column) -> Column | None:
-    days = from_compact(column.values)
-    if days is None:
-        return None
-    note = f"{quote(column.name)} is read as dates written year, month, day, like 20241231."
-    return replace(column, values=days, kind="date", notes=(*column.notes, note))
-
-
-def with_serials_noted(column: Column) -> Column:
-    """A spreadsheet shows 45306 for a date whose format was lost."""
-    present = column.values[~np.isnan(column.values)]
-    in_range = present.size and present.min() > 20_000 and present.max() < 60_000
-    if not (in_range and _DATE_NAME.search(column.name)):
-        return column
-    note = f"{quote(column.name)} may hold a spreadsheet's dates. Read it as a date to see them."
-    return replace(column, notes=(*column.notes, note))
-
-
-def _as_number(name: str, cells: Cells, chosen: str, habits: Habits) -> Column:
-    if not chosen and guess_kind(cells) == "date":
-        return replace(_as_date(name, cells, "", habits), kind="number", unit="days since 1970")
-    return number_column(name, cells, parse_numbers(cells), habits.mark, chosen)
-
-
-def _as_date(name: str, cells: Cells, chosen: str, habits: Habits) -> Column:
-    if not chosen and guess_kind(cells) == "number":
-        column = _as_number(name, cells, "", habits)
-        if dates := compact_dates(column):
-            return dates
-        if counted := from_counts(column.values):
-            notes = (*column.notes, f"The numbers in {quote(name)} are read as {counted[1]}.")
-            return replace(column, values=counted[0], kind="date", notes=notes)
-    return date_column(name, cells, parse_dates(cells), habits.order, chosen)
+def _ask_century(draft: Draft, example: str) -> None:
+    short = np.array([not re.search(r"\d{4}", text) for text in draft.cells])
+    years = np.unique(calendar.to_years(draft.values[short & ~np.isnan(draft.values)]).astype(int))
+    centuries: dict[str, int] = {}
+    for century in (USUAL_CENTURY, 1930, 1900, 2000):
+        full = century + (years - century) % 100
+        span = " to ".join(map(str, sorted({full.min(), full.max()})))
+        centuries.setdefault(span, century)
+    offers = [draft.offer(span, "century", century) for span, century in centuries.items()]
+    # Jan-20 and Jan-21 on consecutive rows are as likely to be days.
+    months = [calendar.MONTH_AND_NUMBER.fullmatch(t) for t in list(dict.fromkeys(draft.cells))[:3]]
+    if len(months) == 3 and all(months) and len({month[1] for month in months if month}) == 1:
+        text = f"has {quote(example)}, in which the number can be a day or a year."
+        draft.say(text, *offers, draft.offer("Read as categories", "type", "category"), waits=True)
+    elif (years >= 2030).any():
+        draft.say(
+            f"has two-digit years, as in {quote(example)}. Which years are they?",
+            *offers,
+            waits=True,
+        )
+    else:
+        text = f"has two-digit years, as in {quote(example)}, read as {offers[0].label}."
+        draft.say(text, *(replace(o, label=f"Read as {o.label}") for o in offers[1:]))
 
 
 def _settle(
-    name: str, parsed: Numbers | Dates, usual: str, chosen: str, options: tuple[str, str]
-) -> tuple[str, str]:
-    """The option for cells that can be read both ways, or else the doubt about them."""
+    draft: Draft,
+    parsed: Numbers | Dates,
+    usual: str,
+    chosen: str,
+    ways: tuple[str, str],
+    is_everyday: bool = False,
+) -> str:
+    """The way to read the cells that can be read both ways, or "" if the column must wait."""
     if chosen and parsed.proof and chosen not in parsed.proof:
         example = quote(next(iter(parsed.proof.values())))
-        raise InputError(f"{quote(name)} cannot be read {_MEANINGS[chosen]}: it has {example}.")
-    if chosen or not parsed.ambiguous:
-        return chosen, ""
+        raise InputError(
+            f"{quote(draft.name)} cannot be read {_WAYS[chosen][0]}: it has {example}."
+        )
     if len(parsed.proof) == 1:
-        return next(iter(parsed.proof)), ""
-    if usual and not parsed.proof:
-        return usual, ""
-    first, second = (_MEANINGS[option] for option in options)
-    return (
-        "",
-        f"{quote(name)} has {quote(parsed.ambiguous)}, which can be read {first} or {second}.",
-    )
-
-
-def _in_numeric_order(column: Column) -> Column:
-    """Numbers used as labels go 2, 10 and not 10, 2, as in R."""
-    try:
-        order = np.argsort(np.array(column.levels, dtype=float), kind="stable")
-    except ValueError:
-        return column
-    ranks = np.append(np.argsort(order), np.nan)
-    values = ranks[np.nan_to_num(column.values, nan=-1).astype(np.intp)]
-    return replace(column, values=values, levels=tuple(column.levels[i] for i in order))
-
-
-def _share_read(values: Floats) -> float:
-    return float(np.mean(~np.isnan(values)))
+        return next(iter(parsed.proof))
+    if chosen or not parsed.ambiguous:
+        return chosen
+    offers = {way: draft.offer(f"Read {_WAYS[way][0]}", "type", _WAYS[way][1]) for way in ways}
+    has = f"has {quote(parsed.ambiguous)}, which"
+    if parsed.proof or not usual:
+        first, second = (_WAYS[way][0] for way in ways)
+        draft.say(f"{has} can be read {first} or {second}.", *offers.values(), waits=True)
+        return ""
+    if not (is_everyday and usual == "."):
+        others = [offer for way, offer in offers.items() if way != usual]
+        draft.say(f"{has} is read {_WAYS[usual][0]}, like the rest of the file.", *others)
+    return usual

@@ -6,13 +6,14 @@ from datetime import date
 
 import numpy as np
 
-from regression.reading.cells import Cells
+from regression.reading.cells import distinct
+from regression.reading.choices import DAY_FIRST, MONTH_FIRST
 from regression.table import Floats
+from regression.texts import Texts
 
-DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
 LONGEST_DATE = 60
 # As in R and POSIX, 69 is 1969 and 68 is 2068.
-CENTURY_PIVOT = 69
+USUAL_CENTURY = 1969
 _EPOCH = date(1970, 1, 1).toordinal()
 _SPREADSHEET_EPOCH = date(1899, 12, 30).toordinal() - _EPOCH
 _NAMES = "january february march april may june july august september october november december"
@@ -22,16 +23,29 @@ _CLOCK = re.compile(
     r"[ T](\d\d?):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?([AaPp][Mm])?"
     r" ?(?:Z|UTC|GMT)?(?:([-+])(\d\d?):?(\d\d)?)?$"
 )
-_YEAR_FIRST = re.compile(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)|(\d{4})[-/M](\d\d)")
+SCHOOL_YEAR = re.compile(r"(\d{4}) ?[-/–] ?(\d{4}|\d\d)")
+MONTH_AND_NUMBER = re.compile(r"([A-Za-z]{3,9})[-/.' ]+(\d\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)")
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 _DAY, _MONTH = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<month>[a-z]{3,9})"
-_NAMED = [
-    re.compile(rf"{_WEEKDAY}{_DAY}[-/. ]*{_MONTH}[-/., ]*(?P<year>\d{{4}}|\d\d)"),
-    re.compile(rf"{_WEEKDAY}{_MONTH}[-/. ]+{_DAY}[-/, ]+(?P<year>\d{{4}}|\d\d)"),
-    re.compile(rf"{_MONTH}[-/., ]+(?P<year>\d{{4}})"),
-    re.compile(rf"(?P<year>\d{{4}})[-/ ]{_MONTH}(?:[-/ ]{_DAY})?"),
+_YEAR, _ANY_YEAR = r"(?P<year>\d{4})", r"(?P<year>\d{4}|\d\d)"
+_UNAMBIGUOUS = [
+    re.compile(form)
+    for form in (
+        rf"{_YEAR}([-/.])(?P<month>\d\d?)\2{_DAY}",
+        rf"{_YEAR}(?:[-/](?=\d\d)|m)(?P<month>\d\d?)",
+        rf"{_YEAR}年(?P<month>\d\d?)月(?:{_DAY}日)?",
+        r"(?P<month>\d\d?)[-/](?P<year>(?:19|20)\d\d)",
+        rf"{_YEAR}[-:/ ]?q(?P<quarter>[1-4])",
+        rf"(?:q(?=\d\D|\d{{5}})|(?=\dq))(?P<quarter>[1-4])q?[-/' ]*{_ANY_YEAR}",
+        rf"{_WEEKDAY}{_DAY}[-/. ]*{_MONTH}[-/., ]*{_ANY_YEAR}",
+        rf"{_WEEKDAY}{_MONTH}[-/. ]+{_DAY}[-/, ]+{_ANY_YEAR}",
+        rf"{_MONTH}[-/.,' ]+{_ANY_YEAR}",
+        rf"{_YEAR}[-/ ]{_MONTH}(?:[-/ ]{_DAY})?",
+    )
 ]
+_YEARS = np.arange(1, 10_000)
+_NEW_YEARS = (_YEARS - 1970).astype("datetime64[Y]").astype("datetime64[D]").astype(float)
 
 
 @dataclass(frozen=True)
@@ -45,14 +59,20 @@ class Dates:
     ambiguous: str = ""
     # A cell whose year has two digits.
     short_year: str = ""
+    # A cell such as 2001-02, if the column holds school years.
+    school_year: str = ""
 
 
-def parse_dates(cells: Cells, order: str = DAY_FIRST) -> Dates:
+def parse_dates(cells: Texts, order: str = DAY_FIRST, century: int = USUAL_CENTURY) -> Dates:
     """`order` decides only the cells that can be read both ways."""
-    texts, fractions = _without_clocks(cells)
-    days, proof, ambiguous, short_year = {}, {}, "", ""
-    for text in dict.fromkeys(texts):
-        by_day, by_month = _both_readings(text)
+    written, fractions = _without_clocks(cells)
+    texts, places = distinct(written)
+    if starts := _school_years(texts):
+        years = np.array([starts.get(text, np.nan) for text in texts])
+        return Dates(from_years(years)[places], school_year=next(iter(starts)))
+    days, proof, ambiguous, short_year = np.full(len(texts), np.nan), {}, "", ""
+    for i, text in enumerate(texts):
+        by_day, by_month = _both_readings(text, century)
         if by_day is None and by_month is None:
             continue
         if by_day is None or by_month is None:
@@ -62,13 +82,21 @@ def parse_dates(cells: Cells, order: str = DAY_FIRST) -> Dates:
         if not short_year and not re.search(r"\d{4}", text):
             short_year = text
         prefer_month = by_day is None or (order == MONTH_FIRST and by_month is not None)
-        days[text] = by_month if prefer_month else by_day
-    values = np.array([days.get(text, np.nan) for text in texts], dtype=float) + fractions
-    return Dates(values, proof, ambiguous, short_year)
+        days[i] = by_month if prefer_month else by_day
+    return Dates(days[places] + fractions, proof, ambiguous, short_year)
 
 
 def is_date(text: str) -> bool:
-    return _both_readings(_split_clock(text)[0]) != (None, None)
+    readings = _both_readings(_split_clock(text)[0], USUAL_CENTURY)
+    return readings != (None, None) or bool(SCHOOL_YEAR.fullmatch(text))
+
+
+def to_years(days: Floats) -> Floats:
+    return np.interp(days, _NEW_YEARS, _YEARS)
+
+
+def from_years(years: Floats) -> Floats:
+    return np.interp(years, _YEARS, _NEW_YEARS)
 
 
 def from_compact(numbers: Floats) -> Floats | None:
@@ -87,18 +115,26 @@ def from_counts(numbers: Floats) -> tuple[Floats, str] | None:
     """Days and how they were read, if the numbers are all years or all spreadsheet serials."""
     present = numbers[~np.isnan(numbers)]
     if present.size and present.min() >= 1000 and present.max() < 3000:
-        starts = np.array([_day(year, 1, 1) for year in range(1000, 3001)], dtype=float)
-        return np.interp(numbers, np.arange(1000, 3001), starts), "years"
+        return from_years(numbers), "years"
     if present.size and present.min() >= 3000 and present.max() < 100_000:
         return numbers + _SPREADSHEET_EPOCH, "a spreadsheet's days since 1900"
     return None
 
 
-def _without_clocks(cells: Cells) -> tuple[list[str], Floats | float]:
-    if ":" not in cells.packed:
-        return cells.texts(), 0.0
+def _school_years(texts: list[str]) -> dict[str, int]:
+    """The first year of each, if every such cell names two years running."""
+    spans = [found for found in map(SCHOOL_YEAR.fullmatch, texts) if found]
+    if not all((int(span[2]) - int(span[1])) % 100 == 1 for span in spans):
+        return {}
+    # One alone, such as 2001-02, is as likely to be a month.
+    return {} if len(spans) == 1 and int(spans[0][2]) <= 12 else {s[0]: int(s[1]) for s in spans}
+
+
+def _without_clocks(cells: Texts) -> tuple[list[str], Floats | float]:
+    if b":" not in cells.packed:
+        return cells[:], 0.0
     texts, fractions = [], []
-    for text, fraction in map(_split_clock, cells.texts()):
+    for text, fraction in map(_split_clock, cells):
         texts.append(text)
         fractions.append(fraction)
     return texts, np.array(fractions)
@@ -110,7 +146,7 @@ def _split_clock(text: str) -> tuple[str, float]:
     if not clock:
         return text, 0.0
     hour, minute, second, half, sign, zone_hours, zone_minutes = clock.groups()
-    hours = int(hour) % 12 + 12 * (half[0] in "Pp") if half else int(hour)
+    hours = int(hour) % 12 + (12 if half[0] in "Pp" else 0) if half else int(hour)
     if hours > 24:
         return text, 0.0
     minutes = 60 * hours + int(minute)
@@ -119,31 +155,25 @@ def _split_clock(text: str) -> tuple[str, float]:
     return text[: clock.start()].rstrip(", "), (60 * minutes + float(second or 0)) / 86400
 
 
-def _both_readings(text: str) -> tuple[int | None, int | None]:
+def _both_readings(text: str, century: int) -> tuple[int | None, int | None]:
     """The day if read day first, and if read month first."""
     if len(text) > LONGEST_DATE:
         return None, None
     if found := _YEAR_LAST.fullmatch(text):
-        first, second, year = int(found[1]), int(found[3]), _full_year(found[4])
+        first, second, year = int(found[1]), int(found[3]), _full_year(found[4], century)
         return _day(year, second, first), _day(year, first, second)
-    if found := _YEAR_FIRST.fullmatch(text):
-        day = _day(int(found[1] or found[5]), int(found[3] or found[6]), int(found[4] or 1))
-    else:
-        day = _named_day(text.lower())
-    return day, day
+    for form in _UNAMBIGUOUS:
+        if found := form.fullmatch(text.lower()):
+            parts = found.groupdict()
+            name = parts.get("month") or str(3 * int(parts["quarter"]) - 2)
+            month = int(name) if name.isdecimal() else _MONTHS.get(name, 0)
+            day = _day(_full_year(parts["year"], century), month, int(parts.get("day") or 1))
+            return day, day
+    return None, None
 
 
-def _named_day(text: str) -> int | None:
-    for pattern in _NAMED:
-        if (found := pattern.fullmatch(text)) and found["month"] in _MONTHS:
-            day = int(found.groupdict().get("day") or 1)
-            return _day(_full_year(found["year"]), _MONTHS[found["month"]], day)
-    return None
-
-
-def _full_year(digits: str) -> int:
-    year = int(digits)
-    return year if len(digits) == 4 else year + (1900 if year >= CENTURY_PIVOT else 2000)
+def _full_year(digits: str, century: int) -> int:
+    return int(digits) if len(digits) == 4 else century + (int(digits) - century) % 100
 
 
 def _day(year: int, month: int, day: int) -> int | None:

@@ -1,70 +1,104 @@
 """Delimited text: bytes to a grid."""
 
+import codecs
 import csv
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, islice
 
 from regression.errors import InputError
 from regression.reading import limits
+from regression.reading.choices import FileChoices
 from regression.reading.grid import Grid, grid_of
-from regression.reading.separators import detect_separator, split_rows
+from regression.reading.separators import SEPARATORS, detect_separator, split_rows
+from regression.reading.wording import count, decision, quote, remedy
 
-# Offered every code page, the detector mistakes short Western text for Central European.
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# The first that fits is used. Code pages cannot be told apart, so any other is the user's choice.
+ENCODINGS = {"utf_8": "utf-8", "utf_16": "utf-16", "cp1252": "windows-1252", "latin_1": "latin-1"}
 SAMPLED_LINES = 300
 SAMPLED_CHARACTERS = 1_000_000
 _DECLARED = re.compile(r'"?sep=([^\w"\n])"?[,;\t]*\n', re.IGNORECASE)
 _BINARY = re.compile(r"[\x01-\x08\x0e-\x19]")
 _MARKUP = re.compile(r'\s*(<(\?xml|!doctype|html|table)|\{\s*"|\[\s*[\[{]|\{\\rtf)', re.IGNORECASE)
+_WRAPPED = re.compile(r'^"((?:[^"\n]|"")*+)"[;,]*$', re.MULTILINE)
 _END = "\0"
 
 
-def read_delimited(data: bytes) -> Grid:
-    text = (
-        _decode(data).replace("\0", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\n\x1a")
-    )
+def read_delimited(data: bytes, choices: FileChoices) -> Grid:
+    text, encoding = _decode(data, choices.encoding)
+    text = text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\n\x1a")
     head = text[:SAMPLED_CHARACTERS]
     if not head.strip():
         raise InputError("The file is empty.")
     if len(_BINARY.findall(head)) > len(head) / 100:
-        raise _not_text()
+        raise InputError("The file is not a workbook, a statistical package's data, or text.")
     if _MARKUP.match(head):
         raise InputError(
             "The file holds HTML, XML, RTF or JSON, not a table. Save it as CSV or xlsx."
         )
-    if declared := _DECLARED.match(text):
-        separator, text = declared[1], text[declared.end() - 1 :]
-    else:
-        separator = detect_separator(list(islice(io.StringIO(head), SAMPLED_LINES)))
     _check_lines(text)
-    return grid_of(_rows(text, separator), separator[0])
+    said = []
+    if not choices.encoding and not encoding.startswith("utf"):
+        example = re.search(r"[^\s,;|\"]{0,20}[^\x00-\x7f][^\s,;|\"]{0,20}", head)
+        shown = f", which gives {quote(example[0], 30)}" if example else ""
+        sentence = f"The file is not Unicode, and is read as {encoding.title()}{shown}."
+        said.append(decision(sentence, remedy("If letters look wrong, choose another", "encoding")))
+    elif choices.encoding and (lost := text.count("\ufffd")):
+        said.append(decision(f"{count(lost, 'character')} could not be read as {encoding}."))
+    separator = SEPARATORS.get(choices.separator, "")
+    if declared := _DECLARED.match(text):
+        separator, text = separator or declared[1], text[declared.end() - 1 :]
+    if not separator and _is_wrapped(head):
+        text = _WRAPPED.sub(lambda line: line[1].replace('""', '"'), text)
+        sentence = "Whole lines are wrapped in quotation marks, which are taken off."
+        said.append(decision(sentence, remedy("Read as one column", "separator", "none")))
+    separator = separator or detect_separator(_first_lines(text))
+    grid = grid_of(_rows(text, separator))
+    return replace(grid, separator=separator[0], encoding=encoding, decisions=tuple(said))
 
 
-def _decode(data: bytes) -> str:
+def text_encoding(name: str) -> str:
+    """Python's name for a character set. Its other codecs, such as punycode, are refused."""
+    try:
+        codec = codecs.lookup(name).name
+    except (LookupError, ValueError):
+        codec = ""
+    if not re.match(r"ascii|utf-(8|16|32)|cp|iso|mac|koi|gb|big5|euc|shift_jis|tis", codec):
+        raise InputError("it must name an encoding, such as utf-8, windows-1251 or gbk")
+    return codec
+
+
+def _decode(data: bytes, encoding: str) -> tuple[str, str]:
+    if encoding:
+        return data.decode(text_encoding(encoding), "replace").removeprefix("\ufeff"), encoding
     from charset_normalizer import from_bytes
 
     # A sample of one character turns off the scoring of how natural the text looks, which takes
-    # valid UTF-8 such as “−3” for Windows-1252. The first encoding that fits all the bytes wins.
-    match = from_bytes(
+    # valid UTF-8 such as “−3” for Windows-1252.
+    matches = from_bytes(
         data,
         steps=1,
         chunk_size=1,
         threshold=100,
-        cp_isolation=ENCODINGS,
+        cp_isolation=list(ENCODINGS),
         preemptive_behaviour=False,
-    ).best()
-    if match is None:
-        raise _not_text()
-    return str(match)
-
-
-def _not_text() -> InputError:
-    return InputError(
-        "The file is not a workbook, a Stata or SPSS file, or text in UTF-8, UTF-16 or "
-        "Windows-1252. Save it as “CSV UTF-8”."
     )
+    fits = {name: match for match in matches for name in match.could_be_from_charset}
+    name = next(name for name in ENCODINGS if name in fits)
+    return str(fits[name]), ENCODINGS[name]
+
+
+def _first_lines(text: str) -> list[str]:
+    return list(islice(io.StringIO(text[:SAMPLED_CHARACTERS]), SAMPLED_LINES))
+
+
+def _is_wrapped(head: str) -> bool:
+    """As when a spreadsheet has opened a CSV into one column, and saved it again."""
+    lines = [line.strip() for line in _first_lines(head) if line.strip()]
+    wrapped = sum(bool(_WRAPPED.fullmatch(line)) for line in lines)
+    return wrapped >= max(2, len(lines) / 2) and bool(re.search(r"[,;\t|]", lines[0].strip(",;")))
 
 
 def _check_lines(text: str) -> None:

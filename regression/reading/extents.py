@@ -4,7 +4,6 @@ calamine allocates the whole rectangle around a sheet's cells, so a tiny file wi
 cell or a large repeat count would ask for gigabytes.
 """
 
-import io
 import re
 from typing import IO
 from xml.parsers import expat
@@ -13,24 +12,25 @@ from zipfile import ZipFile
 from regression.errors import InputError
 from regression.reading import limits
 
+# The row and column of the first cell and of the last, counted from 0.
+Merge = tuple[tuple[int, int], tuple[int, int]]
 # Cells that close at once hold only formatting.
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^<>]*?\br=["\']([A-Z]{1,7})(\d{1,12})["\'][^<>]*(?<!/)>')
 
 
-def check_archive(data: bytes) -> None:
-    with ZipFile(io.BytesIO(data)) as archive:
-        if sum(part.file_size for part in archive.infolist()) > limits.MAX_UNPACKED_BYTES:
-            megabytes = limits.MAX_UNPACKED_BYTES // limits.MEGABYTE
-            raise InputError(f"The workbook unpacks to more than the limit of {megabytes} MB.")
-        names = archive.namelist()
-        if "content.xml" not in names and not any(name.startswith("xl/") for name in names):
-            raise InputError("The file is a zip archive, not a workbook. Unpack it first.")
-        for name in names:
-            with archive.open(name) as part:
-                if name == "content.xml":
-                    _OdsRuler().measure(part)
-                elif name.startswith("xl/worksheets/"):
-                    _measure_xlsx(part)
+def check_archive(archive: ZipFile) -> list[list[Merge]]:
+    """Returns the merged cells of each OpenDocument sheet, which calamine does not give."""
+    if sum(part.file_size for part in archive.infolist()) > limits.MAX_UNPACKED_BYTES:
+        megabytes = limits.MAX_UNPACKED_BYTES // limits.MEGABYTE
+        raise InputError(f"The workbook unpacks to more than the limit of {megabytes} MB.")
+    ruler = _OdsRuler()
+    for name in archive.namelist():
+        with archive.open(name) as part:
+            if name == "content.xml":
+                ruler.measure(part)
+            elif name.lower().endswith(".xml") and "sharedstrings" not in name.lower():
+                _measure_xlsx(part)
+    return ruler.merges
 
 
 def check_extent(rows: int, columns: int) -> None:
@@ -61,6 +61,7 @@ class _OdsRuler:
 
     def __init__(self) -> None:
         self.row = self.column = self.width = 0
+        self.merges: list[list[Merge]] = []
 
     def measure(self, part: IO[bytes]) -> None:
         parser = expat.ParserCreate()
@@ -70,10 +71,14 @@ class _OdsRuler:
     def _enter(self, tag: str, attributes: dict[str, str]) -> None:
         if tag == "table:table":
             self.row = self.width = 0
+            self.merges.append([])
         elif tag == "table:table-row":
             self.row += int(attributes.get("table:number-rows-repeated", 1))
             self.column = 0
         elif tag in ("table:table-cell", "table:covered-table-cell"):
+            if (rows := int(attributes.get("table:number-rows-spanned", 1))) > 1:
+                first = self.row - 1, self.column
+                self.merges[-1].append((first, (first[0] + rows - 1, self.column)))
             self.column += int(attributes.get("table:number-columns-repeated", 1))
             if any(key.startswith("office:") for key in attributes):
                 self.width = max(self.width, self.column)

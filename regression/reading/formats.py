@@ -3,43 +3,59 @@
 import os
 import re
 from pathlib import Path
+from typing import Any
 
 from regression.errors import InputError
 from regression.reading import limits
-from regression.reading.body import Body, body_of
+from regression.reading.choices import FileChoices
 from regression.reading.delimited import read_delimited
 from regression.reading.isolation import isolated
+from regression.reading.r_files import is_r_file, read_r
 from regression.reading.sheet import Sheet
+from regression.reading.statistical import read_statistical
 from regression.reading.wording import quote
 from regression.table import Table
 
+# Text longer than this is read in another process too, where it cannot slow other users.
+SHORT_TEXT = 200_000
 _READABLE = {
     "workbook": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
     "SPSS": rb"\$FL[23]",
+    "SPSS portable": rb"(?s).{0,240}?SPSS PORT FILE.{200,480}?SPSSPORT",
     "Stata": rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01",
+    "SAS": rb"\0{12}\xc2\xea\x81\x60",
+    "SAS transport": rb"HEADER RECORD\*{7}LIB",
 }
 _UNREADABLE = {
     "a PDF": rb"%PDF",
     "a picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a",
-    "compressed, or an R data file": rb"\x1f\x8b|\xfd7zXZ|BZh\d1AY|7z\xbc\xaf|RD[XA][23]\n",
+    "compressed": rb"\x1f\x8b|\xfd7zXZ|BZh\d1AY|7z\xbc\xaf",
     "a Parquet file": rb"PAR1\x15",
 }
 
 
-def read_sheet(data: bytes, filename: str, sheet: str | None = None) -> Sheet:
-    """Without `sheet`, the first that holds a table. Formats that have no sheets ignore it."""
+def read_sheet(data: bytes, filename: str, sheet: str | None = None, **choices: Any) -> Sheet:
+    """Without `sheet`, the first that holds a table. `choices` are those of FileChoices."""
     limits.check_bytes(len(data))
+    asked = FileChoices(sheet or "", **choices)
+    kind = _recognise(data, _READABLE) or ("R" if is_r_file(data) else "text")
+    if kind == "text" and (other := _recognise(data, _UNREADABLE)):
+        raise InputError(f"{quote(filename)} is {other}. Save the table as CSV or xlsx.")
+    if kind != "text" or len(data) > SHORT_TEXT:
+        return isolated(kind, read_as, kind, data, asked)
     try:
-        return _read(data, filename, sheet)
+        return read_as(kind, data, asked)
     except InputError:
         raise
     except Exception as error:
         raise InputError(f"{quote(filename)} cannot be read as a table. Save it as CSV.") from error
 
 
-def read_table(path: str | os.PathLike[str], sheet: str | None = None) -> Table:
+def read_table(path: str | os.PathLike[str], sheet: str | None = None, **choices: Any) -> Table:
     file = Path(path)
-    return read_sheet(read_file(file), file.name, sheet).table()
+    found = read_sheet(read_file(file), file.name, sheet, **choices)
+    found.require_table()
+    return found.table()
 
 
 def read_file(file: Path) -> bytes:
@@ -53,22 +69,18 @@ def read_file(file: Path) -> bytes:
         raise InputError(f"“{file}” cannot be opened: {error.strerror}.") from error
 
 
-def _read(data: bytes, filename: str, sheet: str | None) -> Sheet:
-    if kind := _recognise(data, _READABLE):
-        return Sheet(*isolated(kind, read_here, data, kind, sheet))
-    if kind := _recognise(data, _UNREADABLE):
-        raise InputError(f"{quote(filename)} is {kind}. Save the table as CSV or xlsx.")
-    return Sheet(body_of(read_delimited(data)))
-
-
-def read_here(data: bytes, kind: str, sheet: str | None) -> tuple[Body, str, tuple[str, ...]]:
-    if kind == "workbook":
+def read_as(kind: str, data: bytes, choices: FileChoices) -> Sheet:
+    if kind == "text":
+        grid = read_delimited(data, choices)
+    elif kind == "workbook":
         from regression.reading.workbooks import read_workbook
 
-        return read_workbook(data, sheet)
-    from regression.reading.statistical import read_statistical
-
-    return read_statistical(data, kind), "", ()
+        grid = read_workbook(data, choices)
+    elif kind == "R":
+        grid = read_r(data, choices)
+    else:
+        grid = read_statistical(data, kind, choices)
+    return Sheet(grid, choices)
 
 
 def _recognise(data: bytes, signatures: dict[str, bytes]) -> str | None:

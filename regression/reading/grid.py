@@ -1,64 +1,85 @@
 """A file's cells as a rectangle of stripped text, before any is taken for a header or a note."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain, islice
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import compress, islice, zip_longest
 
 import numpy as np
-from numpy.dtypes import StringDType
-from numpy.typing import NDArray
 
 from regression.reading import limits
-from regression.table import Rows
+from regression.reading.wording import listing, quote
+from regression.table import Decision, Rows
+from regression.texts import END, Texts
 
-Texts = NDArray[Any]
 # Rows are packed in batches, so that a large file never exists as millions of Python strings.
 BATCH = 2048
+
+
+@dataclass(frozen=True)
+class Declared:
+    """What a statistical package's file says about one of its columns."""
+
+    # The label of each stored value, in the file's order of levels.
+    labels: Mapping[str, str] = field(default_factory=dict)
+    missing: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Grid:
     """Blank rows are left out; `lines` gives each row's place in the file, from 1."""
 
-    cells: Texts
+    columns: list[Texts]
     lines: Rows
     # How many fields each row had before it was padded.
     widths: Rows
-    # What the fields were split on; "" for formats that store cells.
+    # For text: what the fields were split on, and how the bytes were decoded.
     separator: str = ""
+    encoding: str = ""
+    # For a file that holds several sheets: this one's name, and all of them.
+    sheet: str = ""
+    sheets: tuple[str, ...] = ()
+    # One for each column, if the format declares that the first row is names and the rest data.
+    declared: tuple[Declared, ...] = ()
+    decisions: tuple[Decision, ...] = ()
 
     def __len__(self) -> int:
-        return len(self.cells)
+        return len(self.lines)
 
     def row(self, index: int) -> list[str]:
-        return self.cells[index].tolist()
+        return [column[index] for column in self.columns]
 
-    def follows_gap(self, index: int) -> bool:
-        return index > 0 and bool(self.lines[index] - self.lines[index - 1] > 1)
+    def after_gaps(self) -> Rows:
+        """The rows that follow a blank line, unless the whole file is double-spaced."""
+        rows = np.flatnonzero(np.diff(self.lines) > 1) + 1
+        return rows if len(rows) < 0.8 * len(self) else rows[:0]
+
+    def describe(self, rows: Sequence[int] | Rows) -> str:
+        def line(row: int) -> str:
+            return f"line {self.lines[row]} ({quote(' '.join(self.row(row)), 40)})"
+
+        return listing(rows, line, most=2)
 
 
-def grid_of(rows: Iterable[Sequence[str]], separator: str = "") -> Grid:
+def grid_of(rows: Iterable[Sequence[str]]) -> Grid:
     """Stops reading as soon as a limit is passed."""
-    blocks, lines, widths = [], [np.empty(0, np.intp)], [np.empty(0, np.intp)]
-    height = width = line = padded = 0
+    blocks: list[list[bytes]] = []
+    lines, widths = [np.empty(0, np.int32)], [np.empty(0, np.int16)]
+    height = line = 0
     remaining = _within_width(rows)
     while batch := list(islice(remaining, BATCH)):
-        lengths = np.array(list(map(len, batch)), dtype=np.intp)
-        # Blank rows are dropped, but padding them is work too.
-        padded += len(batch) * int(lengths.max())
-        limits.check_cells(padded // 2)
-        block = _block(batch, lengths)
-        kept = np.flatnonzero((block != "").any(axis=1))
-        if len(kept):
-            blocks.append(block if len(kept) == len(block) else block[kept])
-            lines.append(kept + line + 1)
-            widths.append(lengths[kept])
-            height, width = height + len(kept), max(width, block.shape[1])
-            limits.check_shape(height - limits.SPARE_LINES, min(width, limits.MAX_COLUMNS))
+        filled = list(map(bool, map(str.strip, map("".join, batch))))
+        lines.append((np.flatnonzero(filled) + line + 1).astype(np.int32))
         line += len(batch)
-    cells = _stack(blocks, height, width)
-    return Grid(cells, np.concatenate(lines), np.concatenate(widths), separator)
+        batch = list(compress(batch, filled))
+        widths.append(np.array(list(map(len, batch)), dtype=np.int16))
+        blocks += [[bytes(height)] for _ in range(len(blocks), widths[-1].max(initial=0))]
+        height += len(batch)
+        limits.check_shape(height - limits.SPARE_LINES, min(len(blocks), limits.MAX_COLUMNS))
+        for parts, cells in zip_longest(blocks, zip_longest(*batch, fillvalue="")):
+            text = END.join(map(str.strip, cells)) + END if cells else END * len(batch)
+            parts.append(text.encode())
+    columns = [Texts(b"".join(parts)) for parts in blocks]
+    return Grid(columns, np.concatenate(lines), np.concatenate(widths))
 
 
 def _within_width(rows: Iterable[Sequence[str]]) -> Iterator[Sequence[str]]:
@@ -69,20 +90,3 @@ def _within_width(rows: Iterable[Sequence[str]]) -> Iterator[Sequence[str]]:
             limits.check_shape(0, used if used > limits.MAX_COLUMNS + 1 else 0)
             row = row[:used]
         yield row
-
-
-def _block(batch: list[Sequence[str]], lengths: Rows) -> Texts:
-    width = int(lengths.max())
-    if lengths.min() < width:
-        batch = [[*row, *[""] * (width - len(row))] for row in batch]
-    flat = list(map(str.strip, chain.from_iterable(batch)))
-    return np.array(flat, dtype=StringDType()).reshape(len(batch), width)
-
-
-def _stack(blocks: list[Texts], height: int, width: int) -> Texts:
-    cells = np.empty((height, width), dtype=StringDType())
-    while blocks:
-        block = blocks.pop()
-        cells[height - len(block) : height, : block.shape[1]] = block
-        height -= len(block)
-    return cells

@@ -1,44 +1,86 @@
-"""Finds the row of column names among the titles above the data."""
+"""Finds the rows of names among the titles above the data, and names the columns."""
 
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+import numpy as np
 
 from regression.reading.cells import tidy
+from regression.reading.dates import is_date
 from regression.reading.grid import Grid
+from regression.reading.numerals import parse_numbers
 from regression.reading.profile import Profile, content_of
 from regression.reading.spelling import CURRENCY_OR_PERCENT, MEASURE
+from regression.texts import Texts
 
 SEARCHED_ROWS = 1000
 LONGEST_NAME = 200
-_BRACKETED = re.compile(r"[(\[].*[)\]]")
-_UNIT_WORD = re.compile(r"(year|month|day|hour|minute|second|dollar|euro|pound|percent)s?|inches")
-_YEAR = re.compile(r"(18|19|20)[0-9][0-9]")
-_RULE = re.compile(r"[-=:+]{3,}")
-_REMARK = re.compile(r"#\s|//|.*:(\s|$)|(source|title|notes?|exported|created|author)$", re.I)
+MOST_HEADER_ROWS = 4
+_UNIT = re.compile(
+    r"[(\[]\D.*[)\]]|(year|month|day|hour|minute|second|dollar|euro|pound|percent)s?|inches"
+    r"|(in )?1[ ,.]?000 ?[^\d.,]+|\d{4} ?= ?100|[^\W\d]{1,4}/[^\W\d]{1,3}[23]?(?<!n/a)"
+)
+_YEAR = re.compile(r"(18|19|20)[0-9][0-9]([-/–]([0-9]{2}){1,2})?")
+RULE = re.compile(r"[-=:+]{3,}|-?")
+_REMARK = re.compile(r"#+\s|//|.*:(\s|$)|(source|title|notes?|exported|created|author)$", re.I)
 
 
 @dataclass(frozen=True)
 class Header:
-    # The row of names, if there is one, and the first row of data.
-    row: int | None
-    start: int
-    units: list[str]
+    # Empty if there are no names. Either way, the data begin at its `stop`.
+    rows: range
+    # The row that names most columns, or None if all the rows count alike.
+    main: int | None = None
 
 
-def find_header(grid: Grid, profile: Profile) -> Header:
-    row = _row_of_labels(grid, profile)
-    if row is None:
-        row = _first_full_row(grid, profile)
-        below = grid.row(min(row + 1, len(grid) - 1))
-        if not _could_be_names(grid.row(row), below, profile):
-            return Header(None, row, [])
-    start, units = row + 1, []
-    if start < len(grid) and all(_RULE.fullmatch(cell) for cell in grid.row(start) if cell):
-        start += profile.is_full(grid.row(start))
-    if start < len(grid) and _is_units(grid.row(start), profile):
-        start, units = start + 1, [tidy(cell).strip("()[]-")[:30] for cell in grid.row(start)]
-    return Header(row, start, units)
+def find_header(grid: Grid, part: range, profile: Profile) -> Header:
+    main = _row_of_labels(grid, part, profile)
+    if main is None:
+        rows = ((i, grid.row(i)) for i in part[:SEARCHED_ROWS])
+        full = (i for i, row in rows if profile.is_full(row) and not profile.is_comment(row))
+        main = next(full, part.start)
+        if not could_be_names(grid, main, part, profile):
+            return Header(range(main, main))
+    top, stop, names = main, main + 1, grid.row(main)
+    while stop < min(part.stop - 1, main + MOST_HEADER_ROWS) and _continues(grid, stop, profile):
+        stop += 1
+    named = [names[column] for column in profile.valued]
+    if main > part.start and grid.lines[main - 1] + 1 == grid.lines[main]:
+        above = grid.row(main - 1)
+        fills_gaps = any(above[column] and not names[column] for column in profile.used)
+        is_spanning = any(above[1:]) and not _REMARK.match(above[0]) and grid.separator != " "
+        if is_spanning and (fills_gaps or len(set(named)) < len(named)):
+            top -= 1
+    return Header(range(top, stop), main)
+
+
+def name_columns(grid: Grid, header: Header, profile: Profile) -> tuple[list[str], list[str]]:
+    """Names and units. Other rows of the header join the main one where it does not suffice."""
+    names = units = [""] * len(grid.columns)
+    rows = {}
+    for index in header.rows:
+        row = [tidy(cell) for cell in grid.row(index)]
+        if index > header.rows.start and _is_units(row, profile):
+            units = [cell.strip("()[]-")[:30] for cell in row]
+        elif not all(map(RULE.fullmatch, row)):
+            rows[index] = row
+    if rows:
+        *upper, lowest = rows.values()
+        # A name over a group of columns is written once, above the first of them.
+        spread = [list(accumulate(row, _or_left)) for row in upper]
+        names = [
+            " ".join(dict.fromkeys(filter(None, parts)))
+            if lowest[column] or any(row[column] for row in upper)
+            else ""
+            for column, parts in enumerate(zip(*spread, lowest, strict=True))
+        ]
+    main = rows.get(-1 if header.main is None else header.main, names)
+    times = Counter(main)
+    is_group = header.main != max(rows, default=None) and not all(main[c] for c in profile.valued)
+    own = [bool(name) and times[name] == 1 and not is_group for name in main]
+    return [a if suffices else b for a, b, suffices in zip(main, names, own, strict=True)], units
 
 
 def unique_names(names: list[str]) -> list[str]:
@@ -52,78 +94,148 @@ def unique_names(names: list[str]) -> list[str]:
         unique = name
         while seen[name] > 1 and unique in taken:
             unique = f"{name} ({seen[name]})"
-            seen[name] += unique in taken
+            seen[name] += 1 if unique in taken else 0
         taken.add(unique)
         result.append(unique)
     return result
 
 
-def _row_of_labels(grid: Grid, profile: Profile) -> int | None:
+def could_be_names(grid: Grid, index: int, part: range, profile: Profile) -> bool:
+    """For a row that is not mostly text where the data are numbers."""
+    row = grid.row(index)
+    below = [grid.row(i) for i in range(index + 1, min(index + 20, part.stop))]
+    if not profile.valued:
+        return True
+    if profile.among_values(row, "text"):
+        # One stray word in the first row of a wide table of numbers does not make it names.
+        is_ordered = _is_ordered([row[c] for c in profile.valued if content_of(row[c]) == "value"])
+        return content_of(row[profile.valued[0]]) == "text" or is_ordered
+    columns = [column for column in profile.valued if row[column]]
+    cells, under = [row[c] for c in columns], [other[c] for other in below for c in columns]
+    if not below or not cells:
+        return False
+    if all(map(_YEAR.fullmatch, cells)) and len(cells) > 1:
+        return _is_ordered(cells) and not all(map(_YEAR.fullmatch, under[: len(cells)]))
+    if all(map(is_date, cells)) and not any(map(is_date, under)):
+        return True
+    if len(cells) > 2 < len(below) and 0 not in profile.valued and _stand_apart(cells, under):
+        return True
+    if len(cells) < 2 or not all(map(str.isdecimal, cells)) or not _is_ordered(cells):
+        return False
+    # pandas names unnamed columns 0, 1, 2, beside an empty cell for its index.
+    steps = {int(b[:15]) - int(a[:15]) for a, b in pairwise(cells)}
+    is_even = len(steps) == 1 and (not row[0] or (len(cells) > 2 and 0 not in profile.valued))
+    are_decimals = sum("." in cell or "," in cell for cell in under) > 0.7 * len(under) > 4
+    return are_decimals or (is_even and (not row[0] or len(set(under)) > 2 * len(cells)))
+
+
+def _or_left(left: str, cell: str) -> str:
+    return cell or left
+
+
+def _stand_apart(cells: list[str], under: list[str]) -> bool:
+    """Whether the numbers rise, as doses do, and none is near the numbers under them."""
+    own, others = (parse_numbers(Texts.of(texts)).values for texts in (cells, under))
+    low, high = np.fmin.reduce(others), np.fmax.reduce(others)
+    return bool(
+        (own[1:] > own[:-1]).all() and ((own < low / 2) | (own / 2 > high)).all() and low > 0
+    )
+
+
+def _is_ordered(cells: list[str]) -> bool:
+    keys = [(len(cell), cell) for cell in cells]
+    return sorted(set(keys)) in (keys, keys[::-1])
+
+
+def _row_of_labels(grid: Grid, part: range, profile: Profile) -> int | None:
     """The best of the top rows that have text where the data has numbers."""
     if not profile.valued:
         return None
-    above = range(min(_start_of_data(grid, profile), len(grid) - 1))
-    labels = [index for index in above if profile.is_labels(grid.row(index))]
+    start = min(_start_of_data(grid, part, profile), part.stop - 1)
+    rows = {index: grid.row(index) for index in range(part.start, start)}
+    fields = int(grid.widths[start])
 
-    def merit(index: int) -> tuple[int, ...]:
-        row = grid.row(index)
+    def is_prose(index: int) -> bool:
+        """A comment is names only as numpy writes them: last, and a word or two for each column."""
+        row = rows[index]
+        if not profile.is_comment(row):
+            return False
+        later = (other for i, other in rows.items() if i > index)
+        if not all(profile.is_data(other) or _is_units(other, profile) for other in later):
+            return True
+        if grid.separator != " ":
+            return any(len(cell.lstrip("# ").split()) > 2 for cell in row) and row[0][0] != "%"
+        # A lone # can also be the name of a column that counts the rows.
+        is_name = len(row[0]) > 1 or (len(rows) == 1 and grid.row(start)[0] in ("0", "1"))
+        return grid.widths[index] not in (fields + 1, fields if is_name else 0)
+
+    labels = [i for i, row in rows.items() if profile.is_labels(row) and not is_prose(i)]
+
+    def merit(index: int) -> tuple[float, ...]:
+        row = rows[index]
         inside = sum(bool(row[column]) for column in profile.used)
-        outside = sum(map(bool, row)) - inside
-        is_remark = bool(_REMARK.match(row[0]))
-        is_title = grid.follows_gap(index + 1)
         is_units = index - 1 in labels and _is_units(row, profile)
-        is_prose = grid.separator == " " and grid.widths[index] > profile.usual + (row[0] == "#")
+        is_wordy = grid.separator == " " and row[0] != "#" and grid.widths[index] > profile.usual
+        is_remark = bool(_REMARK.match(row[0]))
+        is_title = grid.lines[index + 1] - grid.lines[index] > 1
+        outside = sum(map(bool, row)) - inside
+        # Between spaces, any title of the right length looks like names.
+        place = index if grid.separator == " " else -index
         return (
-            -is_units,
-            -int(is_prose),
+            not is_units,
+            not is_wordy,
             inside,
-            -is_remark,
-            -is_title,
+            not is_remark,
+            not is_title,
             -outside,
             len(set(row)),
-            -index,
+            place,
         )
 
     return max(labels, key=merit, default=None)
 
 
-def _start_of_data(grid: Grid, profile: Profile) -> int:
+def _start_of_data(grid: Grid, part: range, profile: Profile) -> int:
     """Where three rows of data first run together: one or two may be an export's details."""
+    widest = next(
+        (i for i in part[:50] if sum(map(bool, grid.row(i))) >= profile.usual), part.start
+    )
+    if profile.is_labels(grid.row(widest)) and not profile.among_values(grid.row(widest), "value"):
+        # So may any number of rows that are narrower than the names under them.
+        part = range(widest, part.stop)
     run = 0
-    end = min(len(grid), SEARCHED_ROWS)
-    for index in range(end):
+    for index in part[:SEARCHED_ROWS]:
         row = grid.row(index)
         run = run + 1 if profile.is_data(row) and not _REMARK.match(row[0]) else 0
         if run == 3:
             return index - 2
-    return end
+    return part[:SEARCHED_ROWS].stop - run
 
 
-def _first_full_row(grid: Grid, profile: Profile) -> int:
-    rows = range(min(len(grid), SEARCHED_ROWS))
-    return next((index for index in rows if profile.is_full(grid.row(index))), 0)
-
-
-def _could_be_names(row: list[str], below: list[str], profile: Profile) -> bool:
-    if not profile.valued or profile.among_values(row, "text"):
-        return True
-    cells = [row[column] for column in profile.valued if row[column]]
-    # pandas names unnamed columns 0, 1, 2, beside an empty cell for its index.
-    if not row[0] and len(cells) > 1 and cells == [str(i) for i in range(len(cells))]:
-        return True
-    return _are_years(cells) and not _are_years([below[column] for column in profile.valued])
-
-
-def _are_years(cells: list[str]) -> bool:
-    return len(cells) > 1 and all(map(_YEAR.fullmatch, cells)) and cells == sorted(set(cells))
+def _continues(grid: Grid, index: int, profile: Profile) -> bool:
+    """Whether a row under the names is more of the header: a rule, units, words or years."""
+    row = grid.row(index)
+    if all(map(RULE.fullmatch, row)) or _is_units(row, profile):
+        return profile.is_full(row) or profile.among_values(row, "text") > 0 or not row[0]
+    is_unlabelled = any(not row[c] for c in profile.used if c not in profile.valued or c == 0)
+    filled = [column for column in profile.valued if row[column]]
+    if not profile.among_values(row, "value", "missing"):
+        return len(filled) > 1 or (is_unlabelled and bool(filled))
+    below = [grid.row(i) for i in range(index + 1, min(index + 20, len(grid)))]
+    others = [other[column] for other in below + profile.sample[3:] for column in filled]
+    return (
+        (is_unlabelled or len(filled) > 1)
+        and all(_YEAR.fullmatch(row[column]) for column in filled)
+        and (is_unlabelled or not any(re.fullmatch(r"[12]\d{3}(\D.*)?", cell) for cell in others))
+        and sum(bool(_YEAR.fullmatch(cell)) for cell in others) < len(others) / 4
+    )
 
 
 def _is_units(row: list[str], profile: Profile) -> bool:
-    if profile.among_values(row, "value"):
-        return False
-    if set(row) <= {"", "-"}:
-        return True
-    cells = [row[column] for column in profile.valued if content_of(row[column]) == "text"]
-    patterns = (_BRACKETED, _UNIT_WORD, MEASURE, CURRENCY_OR_PERCENT)
-    units = [cell for cell in cells if any(pattern.fullmatch(cell) for pattern in patterns)]
-    return bool(units) and len(units) >= len(cells) / 2
+    patterns = (_UNIT, MEASURE, CURRENCY_OR_PERCENT)
+    cells = [row[c] for c in profile.valued if content_of(row[c]) in ("text", "value")]
+    others = [cell for cell in cells if not any(pattern.fullmatch(cell) for pattern in patterns)]
+    has_values = any(content_of(cell) == "value" for cell in others)
+    return (
+        not has_values and len(others) <= len(cells) / 2 and profile.among_values(row, "text") > 0
+    )

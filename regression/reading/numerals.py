@@ -5,16 +5,18 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from regression.reading.cells import SEPARATOR, Cells
-from regression.reading.spelling import CURRENCY_OR_PERCENT, TO_PLAIN, Spelling, spelling_of
-from regression.table import Floats
+from regression.reading.cells import distinct
+from regression.reading.spelling import TO_PLAIN, spelling_of
+from regression.table import Floats, Rows
+from regression.texts import END, Texts
 
 # Cells that differ only in their non-zero digits are spelled alike, and are examined once.
-_TO_SHAPE = str.maketrans("12345678", "99999999")
-_NOT_PLAIN = re.compile(r"[^-+.\deE\0]")
-_NA = re.compile(r"NA(?<![^\0]NA)(?![^\0])")
+_TO_SHAPE = bytes.maketrans(b"12345678", b"99999999")
+_NOT_PLAIN = re.compile(r"[^-+.0-9eE\0]")
+_NA = re.compile(r"NA(?<![^\0]NA)(?=\0)")
 # A point that cannot mark thousands, given the digits after or before it.
-_SURE_POINT = re.compile(r"\.(?:(?!\d{3}(?:\0|$))|(?<![1-9]\.)(?<!\d\d\.)|(?<=\d{4}\.))")
+_SURE_POINT = re.compile(r"\.(?:(?!\d{3}\0)|(?<![1-9]\.)(?<!\d\d\.)|(?<=\d{4}\.))")
+DURATION = re.compile(r"(\d{1,4}):([0-5]\d)(?::([0-5]\d))?([.,]\d{1,9})?(?: ?([AaPp])[Mm])?")
 
 
 @dataclass(frozen=True)
@@ -26,66 +28,74 @@ class Numbers:
     proof: dict[str, str] = field(default_factory=dict)
     # A cell such as 1,234, whose value depends on the decimal mark.
     ambiguous: str = ""
-    # The units written beside the numbers; "" stands for none.
-    units: frozenset[str] = frozenset()
+    # The currency and per cent signs beside the numbers; "" stands for none.
+    symbols: frozenset[str] = frozenset()
+    # The rows whose number is followed by each tail, such as " kg" or "*".
+    tails: dict[str, Rows] = field(default_factory=dict)
 
 
-def parse_numbers(cells: Cells, mark: str = ".") -> Numbers:
+def parse_numbers(cells: Texts, mark: str = ".") -> Numbers:
     """`mark` decides only the cells that can be read both ways."""
     numbers = _parse_plain(cells, mark) or _parse_spelled(cells, mark)
     numbers.values[np.isinf(numbers.values)] = np.nan
     return numbers
 
 
-def _parse_plain(cells: Cells, mark: str) -> Numbers | None:
+def parse_durations(cells: Texts) -> tuple[Floats, str]:
+    """4:10 is 4⅙ of whatever the 4 counts. The unit is known only if some cell has three parts."""
+    texts, places = distinct(cells[:])
+    found = [DURATION.fullmatch(text) for text in texts]
+    sizes = {3 if parts[3] or parts[5] else 2 for parts in found if parts}
+    values = np.full(len(texts), np.nan)
+    for i, parts in enumerate(found):
+        if parts:
+            lead = int(parts[1]) % 12 + (12 if parts[5] in "Pp" else 0) if parts[5] else parts[1]
+            fraction = float((parts[4] or "0").replace(",", "."))
+            rest = int(parts[2]) + ((int(parts[3]) + fraction) / 60 if parts[3] else fraction)
+            # Beside 59:30, 1:02:10 is a longer race, and both are counted in minutes.
+            values[i] = (60 * int(lead) + rest) / (1 if parts[3] and len(sizes) > 1 else 60)
+    return values[places], "minutes" if len(sizes) > 1 else "hours" if 3 in sizes else ""
+
+
+def _parse_plain(cells: Texts, mark: str) -> Numbers | None:
     """The quick way, for columns of bare digits with one kind of mark."""
-    own = "." if "." in cells.packed else ","
-    packed = _NA.sub("", cells.packed).replace(own, ".")
+    own = "." if b"." in cells.packed else ","
+    packed = _NA.sub("", cells.packed.decode()).replace(own, ".")
     if _NOT_PLAIN.search(packed):
         return None
-    texts = packed.split(SEPARATOR)
     try:
-        values = np.array([text or "nan" for text in texts], dtype=float)
+        values = np.array([text or "nan" for text in packed.split(END)[:-1]], dtype=float)
     except ValueError:
         return None
     if "." not in packed:
         return Numbers(values)
     sure = _SURE_POINT.search(packed)
-    row = packed.count(SEPARATOR, 0, sure.start() if sure else packed.index("."))
-    example = texts[row].replace(".", own)
+    example = cells[packed.count(END, 0, sure.start() if sure else packed.index("."))]
     if sure:
         return Numbers(values, proof={own: example})
     return Numbers(values, ambiguous=example) if own == mark else None
 
 
-def _parse_spelled(cells: Cells, mark: str) -> Numbers:
-    texts = cells.texts()
-    shapes = cells.packed.translate(_TO_SHAPE).split(SEPARATOR)
-    examples = dict(zip(reversed(shapes), reversed(texts), strict=True))
-    spellings = _accepted_spellings(list(dict.fromkeys(shapes)))
-    recipes = {
-        shape: (s.sign, s.digits, TO_PLAIN[mark if mark in s.marks else s.marks])
-        for shape, s in spellings.items()
-    }
-    values = [
-        recipe[0] * float(text[recipe[1]].translate(recipe[2])) if recipe else np.nan
-        for text, recipe in zip(texts, map(recipes.get, shapes), strict=True)
+def _parse_spelled(cells: Texts, mark: str) -> Numbers:
+    shapes, places = distinct(cells.packed.translate(_TO_SHAPE).decode().split(END)[:-1])
+    spellings = [spelling_of(shape) for shape in shapes]
+    recipes = [
+        (s.sign, s.digits, TO_PLAIN[mark if mark in s.marks else s.marks]) if s else None
+        for s in spellings
     ]
+    values = [
+        recipe[0] * float(text[recipe[1]].translate(recipe[2]) or 0) if recipe else np.nan
+        for text, recipe in zip(cells, map(recipes.__getitem__, places.tolist()), strict=True)
+    ]
+    by_shape = np.split(np.argsort(places, kind="stable"), np.cumsum(np.bincount(places))[:-1])
+    read = [(s, rows) for s, rows in zip(spellings, by_shape, strict=True) if s]
+    tails: dict[str, list[Rows]] = {}
+    for spelling, rows in read:
+        tails.setdefault(spelling.tail, []).append(rows)
     return Numbers(
         np.array(values, dtype=float),
-        proof={s.marks: examples[k] for k, s in reversed(spellings.items()) if len(s.marks) == 1},
-        ambiguous=next((examples[shape] for shape, s in spellings.items() if s.ambiguous), ""),
-        units=frozenset(s.unit for s in spellings.values()),
+        proof={s.marks: cells[rows[0]] for s, rows in reversed(read) if len(s.marks) == 1},
+        ambiguous=next((cells[rows[0]] for s, rows in read if s.ambiguous), ""),
+        symbols=frozenset(s.symbol for s, _ in read),
+        tails={tail: np.sort(np.concatenate(rows)) for tail, rows in tails.items() if tail},
     )
-
-
-def _accepted_spellings(shapes: list[str]) -> dict[str, Spelling]:
-    """A measure counts only if all cells share it: 23cm among plain millimetres is not 23."""
-    spellings = {shape: spelling for shape in shapes if (spelling := spelling_of(shape))}
-    if len({spelling.unit for spelling in spellings.values()}) == 1:
-        return spellings
-    return {
-        shape: spelling
-        for shape, spelling in spellings.items()
-        if not spelling.unit or CURRENCY_OR_PERCENT.fullmatch(spelling.unit)
-    }

@@ -1,80 +1,151 @@
-"""Checks the rows between header and footer for any that do not fit the columns."""
+"""Finds the rows under the names that are not data: notes, workings, and rows that do not fit."""
 
-from collections.abc import Sequence
+import re
+from itertools import pairwise
 
 import numpy as np
 
-from regression.errors import InputError
-from regression.reading.cells import Cells
 from regression.reading.grid import Grid
-from regression.reading.wording import count, listing, quote
+from regression.reading.header import Header
+from regression.reading.profile import Profile, content_of, holding
 from regression.table import Rows
+from regression.texts import Texts
 
-# Beyond this share of rows with the wrong number of fields, the file itself is misunderstood.
-MOST_RAGGED = 0.2
-
-
-def without_repeated_header(grid: Grid, rows: Rows, names: list[str], notes: list[str]) -> Rows:
-    repeats = rows
-    for column, name in enumerate(names):
-        repeats = repeats[grid.cells[repeats, column] == name]
-    if len(repeats) in (0, len(rows)):
-        return rows
-    notes.append(left_out(grid, repeats.tolist(), "repeating the header"))
-    return np.setdiff1d(rows, repeats)
+SEARCHED_ROWS = 2000
+_NOTE = re.compile(r"(#|//)(\s|$)|©|(sources?|notes?|quelle|fuente|fonte|nota)\s?:", re.IGNORECASE)
 
 
-def lacks_first_name(grid: Grid, header: int, rows: Rows) -> bool:
-    """R's write.table gives the column of row names no field in the header."""
-    width = grid.widths[header]
-    if np.median(grid.widths[rows]) != width + 1 or not (grid.cells[rows, width] != "").any():
-        return False
-    return len(set(grid.cells[rows, 0].tolist())) == len(rows)
+def find_end(grid: Grid, profile: Profile, span: range) -> int:
+    """Where the data stop, and only notes or workings follow."""
+    end, blocks = span.stop, _blocks(grid, span)
+    while len(blocks) > 1 and _is_workings(grid, profile, blocks[-1]):
+        end = blocks.pop().start
+    while end > max(span.start + 1, span.stop - SEARCHED_ROWS) and _is_note(grid, profile, end - 1):
+        end -= 1
+    return end
 
 
-def without_ragged(grid: Grid, rows: Rows, width: int, notes: list[str]) -> Rows:
-    """A row with a field too many has its values under the wrong names."""
-    ragged = (grid.cells[:, width:] != "").any(axis=1)[rows]
-    short = grid.widths[rows] < min(width, np.median(grid.widths[rows]))
-    if grid.separator == " ":
-        # With spaces between fields, nothing shows which field is absent.
-        ragged |= grid.widths[rows] < width
-    elif short.any():
-        lines = listing(rows[short].tolist(), lambda row: describe(grid, row))
-        notes.append(f"The last values are missing where a row ends early: {lines}.")
-    if ragged.mean() > MOST_RAGGED:
-        row = int(rows[ragged][0])
-        raise InputError(
-            f"The table has {count(width, 'column')}, but {describe(grid, row)} has "
-            f"{count(int(grid.widths[row]), 'field')}. "
-            "Put quotes around values that hold the separator."
-        )
-    if ragged.any():
-        notes.append(left_out(grid, rows[ragged].tolist(), f"without exactly {width} fields"))
-    return rows[~ragged]
+def find_asides(
+    grid: Grid, profile: Profile, header: Header, rows: Rows, wordy: Rows
+) -> dict[str, Rows]:
+    """`wordy` are the grid's rows that have no values."""
+    repeats = [_rows_equal_to(grid, rows, grid.row(index)) for index in header.rows]
+    repeated = np.sort(np.concatenate([rows[:0], *repeats]))
+    suspects = wordy[np.isin(wordy, rows)]
+    if b"#" in grid.columns[0].packed:
+        comments = np.flatnonzero([text[:1] == "#" for text in grid.columns[0]])
+        suspects = np.union1d(suspects, comments[np.isin(comments, rows)])
+    suspects = np.setdiff1d(suspects, repeated)[:SEARCHED_ROWS]
+    notes = [index for index in suspects.tolist() if _is_note(grid, profile, index)]
+    for block in _blocks(grid, range(rows[0], rows[-1] + 1))[1:]:
+        notes += block if _is_workings(grid, profile, block) else []
+    gaps = set(grid.after_gaps()[:SEARCHED_ROWS].tolist())
+    names = [
+        index
+        for index in np.setdiff1d(suspects, notes).astype(np.intp).tolist()
+        if len({grid.columns[c][index] for c in profile.valued}) == len(profile.valued)
+        and profile.among_values(grid.row(index), "text") == len(profile.valued)
+        and (len(profile.valued) > 1 or index in gaps)
+    ]
+    return {
+        "repeating the names": repeated,
+        "of words that may be another table's names": np.array(names, dtype=np.intp),
+        "of text between rows of data": np.setdiff1d(np.array(notes, dtype=np.intp), repeated),
+    }
 
 
-def notes_on_swallowed(name: str, cells: Cells, separator: str, width: int) -> list[str]:
+def find_ragged(grid: Grid, profile: Profile, rows: Rows, width: int) -> Rows:
+    """Rows whose values may be under the wrong names. A stray last field moves no others."""
+    long = rows[grid.widths[rows] > width]
+    spills = np.zeros(len(long), dtype=bool)
+    for column in grid.columns[width:]:
+        spills |= ~holding(column.take(long), "empty")
+    long = long[spills]
+    is_shifted = np.zeros(len(long), dtype=bool)
+    for index in profile.valued if len(long) else ():
+        if index < width:
+            is_shifted |= holding(grid.columns[index].take(long), "text")
+        if grid.separator == "," and index < width:
+            is_shifted |= _split_numbers(grid, profile, long, index, len(long) > len(rows) / 2)
+    if grid.separator != " ":
+        return long[is_shifted]
+    # With spaces between fields, nothing shows which field is absent, or which is one too many.
+    is_shifted |= holding(grid.columns[min(width, len(grid.columns) - 1)].take(long), "value")
+    return np.union1d(long[is_shifted], rows[grid.widths[rows] < width])
+
+
+def find_swallowed(grid: Grid, width: int) -> list[int]:
     """Two stray quotation marks turn the rows between them into one cell."""
-    if not separator.strip(" ") or "\n" not in cells.packed:
-        return []
-    rows = [
-        row + 1
-        for row, text in enumerate(cells.texts())
-        if "\n" in text and text.count(separator) >= text.count("\n") * (width - 1)
-    ]
-    if not rows:
-        return []
+    separator = grid.separator.strip(" ")
     return [
-        f"{quote(name)} holds what looks like more rows of the table, in row {listing(rows)}. "
-        "Check the file for stray quotation marks."
+        index
+        for column in grid.columns
+        if separator and b"\n" in column.packed
+        for index, text in enumerate(column)
+        if "\n" in text and text.count(separator) >= max(1, text.count("\n") * (width - 1))
     ]
 
 
-def left_out(grid: Grid, rows: Sequence[int], why: str) -> str:
-    lines = listing(rows, lambda row: describe(grid, row))
-    return f"Left out {count(len(rows), 'line')} {why}: {lines}."
+def are_row_names(cells: Texts, is_declared: bool) -> bool:
+    """Distinct labels or row numbers. Years, dates and measurements stay a column."""
+    texts = cells[:]
+    if len(set(texts)) < len(texts):
+        return False
+    if cells.packed.replace(b"\0", b"").isdigit() and "" not in texts:
+        return is_declared or "0" in texts or "1" in texts
+    contents = [content_of(text) for text in texts[:100]]
+    return is_declared or contents.count("text") > len(contents) / 2
 
 
-def describe(grid: Grid, row: int) -> str:
-    return f"line {grid.lines[row]} ({quote(' '.join(grid.row(row)))})"
+def _blocks(grid: Grid, span: range) -> list[range]:
+    gaps = grid.after_gaps()
+    inside = gaps[(gaps > span.start) & (gaps < span.stop)][-SEARCHED_ROWS:].tolist()
+    return [range(*ends) for ends in pairwise([span.start, *inside, span.stop])]
+
+
+def _is_workings(grid: Grid, profile: Profile, block: range) -> bool:
+    """Rows after a blank line that put text where the table has numbers, and are not data."""
+    if not profile.among_values(grid.row(block.start), "text"):
+        return False
+    rows = [grid.row(index) for index in block[:: len(block) // 20 + 1]]
+    alike = [row for row in rows if profile.is_data(row) or _is_like_data(row, profile)]
+    return len(alike) < len(rows) / 4
+
+
+def _is_like_data(row: list[str], profile: Profile) -> bool:
+    """Filled as the data are, with a word or two in place of a number."""
+    is_filled = all(row[column] for column in profile.used)
+    return is_filled and content_of(row[profile.valued[0]]) == "value"
+
+
+def _is_note(grid: Grid, profile: Profile, index: int) -> bool:
+    row, usual = grid.row(index), profile.sample[len(profile.sample) // 2]
+    if _NOTE.match(row[0]) and not _NOTE.match(usual[0]):
+        return True
+    if profile.usual < 2 or profile.among_values(row, "value", "missing"):
+        return False
+    if grid.separator and grid.widths[index] < profile.usual:
+        return True
+    # A short label straight under the others is a row whose values are all missing.
+    is_label = 0 not in profile.valued and 0 < len(row[0].split()) <= 3 and ":" not in row[0]
+    follows_gap = grid.lines[index] - grid.lines[index - 1] > 1
+    is_prose = grid.separator == " " and grid.widths[index] > profile.usual
+    return is_prose or (not profile.is_full(row) and (not is_label or bool(follows_gap)))
+
+
+def _rows_equal_to(grid: Grid, rows: Rows, cells: list[str]) -> Rows:
+    for column, cell in sorted(zip(grid.columns, cells, strict=True), key=lambda p: not p[1]):
+        if cell and (b"\0" + column.packed).count(b"\0" + cell.encode()) < 2:
+            return rows[:0]
+        rows = rows[np.fromiter(map(cell.__eq__, column.take(rows)), bool, len(rows))]
+    return rows
+
+
+def _split_numbers(grid: Grid, profile: Profile, rows: Rows, index: int, usually: bool) -> Rows:
+    """Whether each row may have a number cut in two at its comma, as 1,5 and 1,234 would be."""
+    usual = [row[index] for row in profile.sample]
+    has_decimals = usually or sum("." in cell for cell in usual) > len(usual) / 2
+    has_hundreds = any(len(cell.partition(".")[0]) > 2 and cell[0].isdigit() for cell in usual)
+    second = re.compile(r"\d+" if has_decimals else r"\d{3}(\.\d+)?" if has_hundreds else "(?!)")
+    pairs = zip(*(column.take(rows) for column in grid.columns[index : index + 2]), strict=True)
+    return np.array([a.lstrip("-$").isdigit() and bool(second.fullmatch(b)) for a, b in pairs])

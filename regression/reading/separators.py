@@ -9,7 +9,13 @@ from dataclasses import dataclass
 from regression.reading.spelling import spelling_of
 
 # In order of preference. Two spaces stand for aligned columns whose values hold single spaces.
-SEPARATORS = ("\t", ";", "|", ",", " ", "  ")
+_TRIED = ("\t", ";", "|", ",", " ", "  ")
+SEPARATORS = {
+    **dict(zip(("tab", "semicolon", "bar", "comma", "space", "spaces"), _TRIED, strict=True)),
+    "tabs": "\t\t",
+    "none": "\x1f",
+}
+_TABS = re.compile(r"\t(?: *\t)+")
 _WIDE_GAP = re.compile(r"\s{2,}|\t")
 
 
@@ -26,13 +32,15 @@ def split_rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
         return (_WIDE_GAP.split(line.strip()) for line in lines)
     if separator == " ":
         lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    if separator == "\t\t":
+        lines = (_TABS.sub("\t", line) for line in lines)
+    return csv.reader(lines, delimiter=separator[0], skipinitialspace=True)
 
 
 def detect_separator(lines: list[str]) -> str:
     lines = [line for line in lines if line.strip()]
     lines = [line for line in lines if not line.startswith("#")] or lines
-    trials = [trial for separator in SEPARATORS if (trial := _try(lines, separator))]
+    trials = [trial for separator in _TRIED if (trial := _try(lines, separator))]
     if _commas_are_within_numbers(lines):
         trials = [trial for trial in trials if trial.separator != ","]
     best = max((trial.agreement for trial in trials), default=0)
@@ -41,7 +49,16 @@ def detect_separator(lines: list[str]) -> str:
     # Spaces occur in any text, so they have to do as well as the best. Then the separator that
     # also suits the header wins, as its run of like lines starts sooner.
     close = [t for t in trials if t.agreement >= best * (1 if " " in t.separator else 0.6)]
-    return min(close, key=lambda trial: trial.start).separator
+    separator = min(close, key=lambda trial: trial.start).separator
+    return "\t\t" if separator == "\t" and _tabs_only_align(lines) else separator
+
+
+def _tabs_only_align(lines: list[str]) -> bool:
+    """Whether lines differ in where their tabs are doubled, but not in their number of values."""
+    rows = [line.split("\t") for line in lines if "\t" in line.strip()]
+    places = {tuple(i for i, cell in enumerate(row) if cell.strip()) for row in rows}
+    is_doubled = any(_TABS.search(line.strip()) for line in lines)
+    return is_doubled and len(places) > 1 and len({len(filled) for filled in places}) == 1
 
 
 def _try(lines: list[str], separator: str) -> _Trial | None:

@@ -1,50 +1,105 @@
-"""Stata and SPSS files."""
+"""Stata, SPSS and SAS files."""
 
 import io
-from collections.abc import Callable
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
 from typing import Any
 
-import pyreadstat
+import numpy as np
 
 from regression.errors import InputError
 from regression.reading import limits
-from regression.reading.body import Body
-from regression.reading.cells import Cells
-from regression.reading.header import unique_names
+from regression.reading.choices import FileChoices
+from regression.reading.grid import Declared, Grid
 from regression.reading.stored import as_text
-from regression.reading.wording import listing, quote
+from regression.texts import Texts
+
+_READERS = {
+    "Stata": "read_dta",
+    "SPSS": "read_sav",
+    "SPSS portable": "read_por",
+    "SAS": "read_sas7bdat",
+    "SAS transport": "read_xport",
+}
+DAY = 86_400
+_1582, _1960 = datetime(1582, 10, 14), datetime(1960, 1, 1)
+# By package: display formats, with the moment that a value counts from and its seconds a unit.
+_MOMENTS: dict[str, list[tuple[str, datetime, float]]] = {
+    "SPSS": [(r"[AEJS]?DATE|YMDHMS|QYR|MOYR|WKYR", _1582, 1.0)],
+    "Stata": [(r"%-?t?d", _1960, DAY), (r"%-?t[cC]", _1960, 0.001)],
+    "SAS": [
+        (r"DATETIME|DATEAMPM|[BE]8601DT|IS8601DT", _1960, 1),
+        (r"DATE|WEEKDAT|WORDDAT|MMDDYY|DDMMYY|YYMM|MONYY|YYQ|[BE]8601DA|IS8601DA", _1960, DAY),
+    ],
+}
+_MONTHS_IN = {"%tm": 1, "%tq": 3, "%th": 6}
 
 
-def read_statistical(data: bytes, kind: str) -> Body:
-    read = pyreadstat.read_dta if kind == "Stata" else pyreadstat.read_sav
-    variables, value_labels = _load(read, data)
-    columns, categories, notes = {}, set(), []
-    for name, (variable, values) in zip(
-        unique_names(list(variables)), variables.items(), strict=True
-    ):
-        texts = [as_text(value).strip() for value in values]
-        labels = {as_text(k): as_text(v) for k, v in value_labels.get(variable, {}).items()}
-        present = set(texts) - {""} if labels else set()
-        if present and present <= labels.keys():
-            texts = [labels.get(text, "") for text in texts]
-            categories.add(name)
-        elif labelled := [f"{text} is {quote(labels[text])}" for text in labels if text in present]:
-            notes.append(
-                f"{quote(name)} keeps its values, as only some have labels: {listing(labelled)}."
-            )
-        columns[name] = Cells.of(texts)
-    return Body(columns, tuple(notes), categories=frozenset(categories))
+def read_statistical(data: bytes, kind: str, choices: FileChoices) -> Grid:
+    import pyreadstat
 
-
-def _load(read: Callable[..., Any], data: bytes) -> tuple[dict[str, Any], dict[str, Any]]:
-    _, about = read(io.BytesIO(data), metadataonly=True, output_format="dict")
+    read = getattr(pyreadstat, _READERS[kind])
+    # The library's own conversion gives up on the whole file at one impossible date.
+    options: dict[str, Any] = {"output_format": "dict", "disable_datetime_conversion": True}
+    if kind == "SPSS":
+        options["user_missing"] = True
+    if choices.encoding and kind != "SPSS portable":
+        options["encoding"] = choices.encoding
+    _, about = read(io.BytesIO(data), metadataonly=True, **options)
     width = about.number_columns
     limits.check_shape(about.number_rows or 0, width, limits.MAX_BINARY_CELLS)
-    # Some SPSS files do not state how many rows they have.
+    # Some files do not state how many rows they have.
     most_rows = min(limits.MAX_ROWS, limits.MAX_BINARY_CELLS // max(width, 1))
-    variables, about = read(io.BytesIO(data), row_limit=most_rows + 1, output_format="dict")
-    height = max(map(len, variables.values()), default=0)
-    limits.check_shape(height, width, limits.MAX_BINARY_CELLS)
+    variables, about = read(io.BytesIO(data), row_limit=most_rows + 1, **options)
+    columns = []
+    for name, values in variables.items():
+        labels = about.variable_value_labels.get(name, {})
+        ranges = about.missing_ranges.get(name, [])
+        present = sorted({v for v in values if v is not None and v == v}) if ranges else []
+        missing = [v for v in present if any(r["lo"] <= v <= r["hi"] for r in ranges)]
+        texts = _texts(values, kind.split()[0], about.original_variable_types.get(name) or "")
+        columns.append((name, texts, declared(labels, missing)))
+    return grid_of_columns(columns)
+
+
+def declared(labels: Mapping[Any, Any], missing: Iterable[Any] = ()) -> Declared:
+    texts = {as_text(value).strip(): as_text(label).strip() for value, label in labels.items()}
+    return Declared(texts, tuple(as_text(value).strip() for value in missing))
+
+
+def grid_of_columns(columns: Sequence[tuple[str, Texts, Declared]]) -> Grid:
+    """The names become the first line."""
+    height = max((len(texts) for _, texts, _ in columns), default=0)
+    limits.check_shape(height, len(columns), limits.MAX_BINARY_CELLS)
     if not height:
         raise InputError("The file has no rows of data.")
-    return variables, about.variable_value_labels
+    cells = [Texts(Texts.of([as_text(name)]).packed + texts.packed) for name, texts, _ in columns]
+    grid = Grid(cells, np.arange(1, height + 2), np.full(height + 1, len(cells)))
+    return replace(grid, declared=tuple(about for _, _, about in columns))
+
+
+def moments(values: Iterable[Any], epoch: datetime, seconds: float) -> Texts:
+    def moment(value: Any) -> str:
+        if value is None or value != value:
+            return ""
+        try:
+            return str(epoch + timedelta(seconds=value * seconds)).removesuffix(" 00:00:00")
+        except (OverflowError, TypeError):
+            return "impossible date"
+
+    return Texts.of([moment(value) for value in values])
+
+
+def _texts(values: Sequence[Any], package: str, form: str) -> Texts:
+    for pattern, epoch, seconds in _MOMENTS[package]:
+        if re.match(pattern, form):
+            return moments(values, epoch, seconds)
+    known = [v if isinstance(v, int | float) and abs(v) < 1e15 else None for v in values]
+    if months := _MONTHS_IN.get(form[:3]):
+        places = [None if v is None else divmod(int(v) * months, 12) for v in known]
+        return Texts.of([f"{1960 + p[0]}-{p[1] + 1:02}-01" if p else "" for p in places])
+    if re.match(r"[DM]?TIME|HHMM|TOD", form):
+        return Texts.of(["" if v is None else f"{as_text(v / 3600)} h" for v in known])
+    return Texts.of([as_text(value).strip() for value in values])

@@ -3,6 +3,9 @@
 import math
 from datetime import timedelta
 
+from regression.errors import InputError
+from regression.reading.wording import listing, quote
+
 
 def as_text(value: object) -> str:
     if isinstance(value, float):
@@ -20,3 +23,10 @@ def _number(value: float) -> str:
     text = repr(float(value)).removesuffix(".0")
     # 1.234 could be a thousand and more; 1.2340 could not.
     return text + "0" if text[-4:-3] == "." and 1 <= abs(value) < 1000 else text
+
+
+def require_sheet(name: str, names: tuple[str, ...]) -> str:
+    if name not in names:
+        choice = f" It has {listing(names, quote)}." if names else ""
+        raise InputError(f"The file has no sheet named {quote(name)}.{choice}")
+    return name

@@ -1,16 +1,14 @@
 """Pieces of sentences that stay short whatever the file holds."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import Any
 
-Item = TypeVar("Item")
-LONGEST_QUOTE = 60
-LONGEST_LIST = 5
+from regression.table import Decision, Remedy, Rows
 
 
-def quote(text: str) -> str:
-    line = " ".join(text[: 10 * LONGEST_QUOTE].split())
-    return f"“{line}”" if len(line) <= LONGEST_QUOTE else f"“{line[: LONGEST_QUOTE - 1]}…”"
+def quote(text: str, longest: int = 60) -> str:
+    line = " ".join(text[: 10 * longest].split())
+    return f"“{line}”" if len(line) <= longest else f"“{line[: longest - 1]}…”"
 
 
 def count(number: int, noun: str) -> str:
@@ -21,9 +19,19 @@ def figure(value: float) -> str:
     return f"{value:.10g}".replace("-", "−")
 
 
-def listing(items: Sequence[Item], describe: Callable[[Item], str] = str) -> str:
+def listing(
+    items: Sequence[Any] | Rows, describe: Callable[[Any], str] = str, most: int = 4
+) -> str:
     """“a, b and c”, or the first few “and 12 more”."""
-    words = [describe(item) for item in items[:LONGEST_LIST]]
-    if len(items) > LONGEST_LIST:
-        words.append(f"{len(items) - LONGEST_LIST:,} more")
+    words = [describe(item) for item in items[:most]]
+    if len(items) > most:
+        words.append(f"{len(items) - most:,} more")
     return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} and {words[-1]}"
+
+
+def remedy(label: str, key: str, *values: object) -> Remedy:
+    return Remedy(label, key, tuple(map(str, values)))
+
+
+def decision(text: str, *remedies: Remedy) -> Decision:
+    return Decision(text, remedies)

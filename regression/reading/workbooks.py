@@ -1,65 +1,141 @@
 """Excel and OpenDocument workbooks."""
 
+import contextlib
 import io
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from zipfile import ZipFile
 
 from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from regression.errors import InputError
-from regression.reading.body import Body, NoTable, body_of
-from regression.reading.columns import guess_kind
-from regression.reading.extents import check_archive, check_extent
-from regression.reading.grid import grid_of
-from regression.reading.stored import as_text
-from regression.reading.wording import listing, quote
+from regression.reading.choices import FileChoices
+from regression.reading.extents import Merge, check_archive, check_extent
+from regression.reading.grid import Grid, grid_of
+from regression.reading.layout import Layout, NoTable
+from regression.reading.profile import content_of
+from regression.reading.stored import as_text, require_sheet
+from regression.reading.wording import decision, quote, remedy
+
+_CONTENTS = re.compile(r"^mimetype$|^/?\[Content_Types\].xml$")
+_SPREADSHEET = re.compile(
+    r"workbook\.(xml|bin)|spreadsheetml|opendocument\.spreadsheet", re.IGNORECASE
+)
+_MAIN_PART = re.compile(r'<(?=[^>]*sheet\.main\+xml)[^>]*PartName="[^"]*?([^"/]+)"')
+# What a zip or compound file is, if it has a part whose name or first bytes hold these.
+_NOT_WORKBOOKS = {
+    "a Word document": ("word/document", "WordDocument"),
+    "a PowerPoint presentation": ("ppt/presentation", "PowerPoint Document"),
+    "an OpenDocument text": ("opendocument.text",),
+    "an OpenDocument presentation": ("opendocument.presentation", "opendocument.graphics"),
+    "a Numbers, Pages or Keynote document": ("Index/Document.iwa",),
+}
 
 
-def read_workbook(data: bytes, sheet: str | None) -> tuple[Body, str, tuple[str, ...]]:
-    """The table, its sheet's name and the names of all sheets."""
-    workbook = _open(data)
+def read_workbook(data: bytes, choices: FileChoices) -> Grid:
+    workbook, ods_merges = _open(data)
     sheets = [s for s in workbook.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
     names = tuple(s.name for s in sheets)
-    if not sheet:
-        visible_first = sorted(sheets, key=lambda s: s.visible != SheetVisibleEnum.Visible)
-        return *_first_table(workbook, [s.name for s in visible_first]), names
-    if sheet not in names:
-        choice = f" It has {listing(names, quote)}." if names else ""
-        raise InputError(f"The workbook has no sheet named {quote(sheet)}.{choice}")
-    return _read(workbook, sheet), sheet, names
 
+    def read(name: str) -> Grid:
+        is_ods = bool(ods_merges)
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=not is_ods)
+        if sheet.start is None:
+            raise NoTable(f"The sheet {quote(name)} is empty.")
+        check_extent(sheet.height, sheet.width)
+        merges = ods_merges[names.index(name)] if is_ods else sheet.merged_cell_ranges
+        tall = [merge for merge in merges if choices.merged and merge[1][0] > merge[0][0]]
+        rows = ([as_text(cell) for cell in row] for row in sheet.iter_rows())
+        grid = grid_of(_filled(rows, tall, sheet.start[1]))
+        text = "A merged cell gives its value to every row that it covers."
+        said = [decision(text, remedy("Only to its first row", "merged", 0))] if tall else []
+        return replace(grid, sheet=name, sheets=names, decisions=tuple(said))
 
-def _open(data: bytes) -> CalamineWorkbook:
-    if data.startswith(b"PK"):
-        check_archive(data)
-    try:
-        return CalamineWorkbook.from_filelike(io.BytesIO(data))
-    except PasswordError as error:
-        raise InputError("The workbook has a password. Save a copy without one.") from error
-
-
-def _first_table(workbook: CalamineWorkbook, names: list[str]) -> tuple[Body, str]:
-    """Passes over cover sheets, unless there is nothing better."""
+    if choices.sheet:
+        return read(require_sheet(choices.sheet, names))
+    # Cover sheets are passed over, unless there is nothing better.
     fallback = None
-    for name in names:
-        try:
-            body = _read(workbook, name)
-        except NoTable:
-            continue
-        if _has_numbers(body):
-            return body, name
-        fallback = fallback or (body, name)
+    for sheet in sorted(sheets, key=lambda s: s.visible != SheetVisibleEnum.Visible):
+        with contextlib.suppress(NoTable):
+            grid = read(sheet.name)
+            if _has_measurements(Layout(grid, FileChoices())):
+                return grid
+            fallback = fallback or grid
     if fallback is None:
         raise InputError("No sheet of the workbook holds a table.")
     return fallback
 
 
-def _has_numbers(body: Body) -> bool:
-    columns = [cells for cells in body.columns.values() if sum(map(bool, cells.texts())) > 1]
-    return len(columns) > 1 and any(guess_kind(cells) == "number" for cells in columns)
+def _open(data: bytes) -> tuple[CalamineWorkbook, list[list[Merge]]]:
+    merges = []
+    if data.startswith(b"PK"):
+        with ZipFile(io.BytesIO(data)) as archive:
+            names = archive.namelist()
+            about = [name for name in names if _CONTENTS.search(name)][:2]
+            contents = " ".join(
+                [*names, *(archive.open(n).read(9999).decode("latin-1") for n in about)]
+            )
+            if (
+                not _SPREADSHEET.search(contents)
+                or "word/document" in contents
+                or "ppt/" in contents
+            ):
+                _refuse_other_documents(lambda sign: sign in contents)
+            if not _SPREADSHEET.search(contents):
+                raise InputError("The file is a zip archive, not a workbook. Unpack it first.")
+            merges = check_archive(archive)
+            main = _MAIN_PART.search(contents)
+            if names[0].startswith("/") or (main and main[1].lower() != "workbook.xml"):
+                data = _with_usual_names(archive, main[1] if main else "workbook.xml")
+    try:
+        return CalamineWorkbook.from_filelike(io.BytesIO(data)), merges
+    except PasswordError as error:
+        raise InputError("The workbook has a password. Save a copy without one.") from error
+    except Exception:
+        _refuse_other_documents(lambda sign: sign.encode("utf-16-le") in data)
+        raise
 
 
-def _read(workbook: CalamineWorkbook, name: str) -> Body:
-    sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
-    if sheet.start is None:
-        raise NoTable(f"The sheet {quote(name)} is empty.")
-    check_extent(sheet.height, sheet.width)
-    return body_of(grid_of([as_text(cell) for cell in row] for row in sheet.iter_rows()))
+def _refuse_other_documents(has: Callable[[str], bool]) -> None:
+    for kind, signs in _NOT_WORKBOOKS.items():
+        if any(map(has, signs)):
+            raise InputError(f"The file is {kind}. Copy its table and paste it, or save it as CSV.")
+
+
+def _with_usual_names(archive: ZipFile, main: str) -> bytes:
+    """The format lets a workbook's main part have any name, but calamine knows only one."""
+    with ZipFile(stream := io.BytesIO(), "w") as copy:
+        for name in archive.namelist():
+            part = archive.read(name)
+            if name.endswith("/.rels"):
+                part = part.replace(main.encode(), b"workbook.xml")
+            copy.writestr(
+                re.sub(rf"(^|/){re.escape(main)}", r"\1workbook.xml", name.lstrip("/")), part
+            )
+    return stream.getvalue()
+
+
+def _filled(rows: Iterable[list[str]], merges: list[Merge], left: int) -> Iterator[list[str]]:
+    """calamine's rows begin at the sheet's top, but at its first filled column, `left`."""
+    waiting = sorted(merges, reverse=True)
+    # For each column, the last row of its latest merged cell, and that cell's text.
+    covering: dict[int, tuple[int, str]] = {}
+    for index, row in enumerate(rows):
+        while waiting and waiting[-1][0][0] <= index:
+            (_, column), (last, _) = waiting.pop()
+            if 0 <= column - left < len(row):
+                covering[column - left] = last, row[column - left]
+        for column, (last, text) in covering.items() if covering and any(row) else ():
+            if index <= last:
+                row[column] = text
+        yield row
+
+
+def _has_measurements(layout: Layout) -> bool:
+    """A codebook's only numbers count its rows, and a cover's are few among its words."""
+    rows = [layout.grid.row(index) for index in layout.rows[:50]]
+    columns = [[row[column] for row in rows] for column in layout.profile.valued]
+    counter = [str(number + 1) for number in range(len(rows))]
+    filled = [sum(content_of(cell) == "value" for cell in c) for c in columns if c != counter]
+    return len(layout.profile.used) > 1 and max(filled, default=0) > max(1, len(rows) / 2)

@@ -21,10 +21,15 @@ def test_pasted_cells_open_and_can_be_shared_downloaded_and_deleted(page):
     page.js(SEND, "paste", CELLS)
     page.expect("#scene .labels", NAME)
     equation = page.text("#equation")
+    assert "…” pasted at" in page.text("#source")
     assert not page.js("return document.querySelector('main img')")
 
     page.js(SEND, "drop", "")
     page.expect("#message", "dropped.csv was not opened")
+    assert page.text("#equation") == equation
+
+    page.js(SEND, "paste", "n <- 50\nx <- rnorm(n)\nsummary(lm(y ~ x))")
+    page.expect("#message", "is not a table")
     assert page.text("#equation") == equation
 
     page.click("Share")
@@ -72,3 +77,21 @@ def test_a_workbook_is_picked_and_its_sheet_chosen(page, tmp_path):
     page.expect("#equation", "predicted")
     Select(page.find("[name=sheet]")).select_by_value("Later")
     page.expect("#equation", "left")
+
+
+def test_a_decision_is_reversed_and_the_reader_overruled(page):
+    page.open()
+    page.js(SEND, "drop", "x,y\n1,3.1\n2,4.9\n3,7.2\n4,8.8\n5,11.3\nTotal,35.3\n")
+    page.expect("#message", "line 7 (“Total 35.3”)")
+    page.click("Keep as data")
+    page.until(lambda: page.address("last") == "7")
+    page.click("Undo")
+    page.expect("#message", "Left out 1 line")
+
+    page.find("[name=view][value=data]", visible=False).click()
+    page.expect("#panel", "r = 1.00")
+    page.find("[name=part][value=file]", visible=False).click()
+    page.find("[name=first]").send_keys("3\n")
+    page.expect("#panel", "The fit uses 4 rows")
+    page.find("[name=missing]").send_keys("7.2\n")
+    page.expect("#panel", "The fit uses 3 rows")

@@ -7,9 +7,11 @@ from regression.reading import read_sheet
 def read():
     """Reads text or bytes as a table."""
 
-    def table(content, sheet=None, **choices):
+    def table(content, sheet=None, kinds=None, keep_codes=(), choices=None, **layout):
         data = content.encode() if isinstance(content, str) else content
-        return read_sheet(data, "pasted.txt", sheet).table(**choices)
+        found = read_sheet(data, "pasted.txt", sheet, **layout)
+        found.require_table()
+        return found.table(kinds or {}, keep_codes, choices or {})
 
     return table
 

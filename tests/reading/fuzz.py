@@ -2,8 +2,11 @@
 
 import contextlib
 import csv
+import hashlib
 import io
 import sys
+from pathlib import Path
+from urllib.parse import urlencode
 
 import numpy as np
 import openpyxl
@@ -11,19 +14,44 @@ import pandas as pd
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from components.frames import answer
+from components.sources.files import file_source
 from regression.errors import InputError
 from regression.reading import READINGS, read_sheet, suggest_model
+from regression.reading.choices import ColumnChoices
 
 MEMORY_CAP = 1536 * 2**20
 EFFORT = int(sys.argv[1]) if len(sys.argv) > 1 else 1
 WORDS = (
     'x y Total # NA ? --- 0 1 2 3 99 -9999 1,5 1.234 1,234 1e308 -1e308 1e-320 inf $5 (3) 7% " 2kg '
-    "2024-01-31 01/02/24 13/01/2024 0000-00-00 20240131 12:30 é ٣ ² sep=; cm"
+    "2024-01-31 01/02/24 13/01/2024 0000-00-00 20240131 12:30 é ٣ ² sep=; cm 3+ <1 1.2K 1e308K $- "
+    "9* 1-2 1/2 2000Q1 Jan-20 2001-02 0000-01 2020 2021 1:02:03 Mean Σ Max 6 1.5 -200 999 ٣:٣٣ A a"
 )
 cells = st.sampled_from([*WORDS.split(), "", "", " ", "\0", "a b"]) | st.text(max_size=3)
 rows = st.integers(1, 4).flatmap(
     lambda width: st.lists(st.lists(cells, min_size=width - 1, max_size=width), max_size=8)
 )
+
+
+COLUMN_CHOICES = [
+    *(ColumnChoices(reading, keep=True) for reading in READINGS),
+    *(ColumnChoices(text=meaning) for meaning in ("missing", "number", "zero")),
+    ColumnChoices(missing=("1", "x"), century=1900),
+]
+lines = st.sampled_from(["", "none", "1", "2", "1-2", "2-3", "9"])
+layouts = st.fixed_dictionaries(
+    {},
+    optional={
+        "header": lines,
+        "skip": lines,
+        "first": st.integers(0, 9),
+        "last": st.integers(0, 9),
+        "table": st.sampled_from(["1", "2", "all"]),
+        "separator": st.sampled_from(["comma", "tabs", "space", "spaces", "none"]),
+        "encoding": st.sampled_from(["utf-16", "cp932"]),
+    },
+)
+CASES = sorted(Path(__file__).with_name("tables").glob("*.csv"))
 
 
 def examples(count):
@@ -36,9 +64,9 @@ def examples(count):
     )
 
 
-def check(data):
+def check(data, **layout):
     try:
-        sheet = read_sheet(data, "fuzz")
+        sheet = read_sheet(data, "fuzz", **layout)
     except InputError as error:
         # Any other cause is a bug that the last-resort handler caught.
         if not isinstance(error.__cause__, csv.Error | ChildProcessError | None):
@@ -51,17 +79,41 @@ def check(data):
         assert name == " ".join(name.split()) != ""
         assert len(column.values) == len(table)
         assert not np.isinf(column.values).any()
-        for reading in READINGS:
+        assert not column.doubt or column.doubt in column.notes
+        for choices in COLUMN_CHOICES:
             with contextlib.suppress(InputError):
-                assert not np.isinf(sheet.table({name: reading}, [name])[name].values).any()
+                assert not np.isinf(sheet.table(choices={name: choices})[name].values).any()
     with contextlib.suppress(InputError):
         suggest_model(table)
 
 
-@examples(400)
+def check_screens(data, link):
+    source = file_source(hashlib.sha256(data).hexdigest(), "fuzz", lambda: data)
+    for part in ("columns", "rows", "file"):
+        answer.to_json(answer.screen(f"view=data&part={part}&{link}", find=lambda key: source))
+
+
+@examples(300)
 @given(rows, st.sampled_from(",;\t |"))
 def odd_tables(table, separator):
     check("\n".join(map(separator.join, table)).encode())
+
+
+@examples(100)
+@given(rows, st.sampled_from(",;\t "), layouts)
+def overruled_tables(table, separator, layout):
+    data = "\n".join(map(separator.join, table)).encode()
+    check(data, **layout)
+    check_screens(data, urlencode(layout))
+
+
+@examples(100)
+@given(st.sampled_from(CASES), rows, st.integers(0, 12), st.booleans())
+def spliced_tables(case, extra, place, after_gap):
+    lines = case.read_bytes().splitlines()
+    lines[place:place] = [b""] * after_gap + [",".join(row).encode() for row in extra]
+    check(b"\n".join(lines))
+    check_screens(b"\n".join(lines), "")
 
 
 @examples(100)
@@ -76,10 +128,11 @@ def binary_files():
     workbook = openpyxl.Workbook()
     workbook.active.append(["x", 1])
     workbook.save(excel := io.BytesIO())
-    return [stata.getvalue(), excel.getvalue()]
+    others = [CASES[0].with_name(name) for name in ("placebo-drug.sav", "frame.rds")]
+    return [stata.getvalue(), excel.getvalue(), *(path.read_bytes() for path in others)]
 
 
-@examples(4)
+@examples(8)
 @given(st.sampled_from(binary_files()), st.integers(4, 400), st.binary(min_size=1, max_size=4))
 def damaged_files(data, place, patch):
     check(data[:place] + patch + data[place + len(patch) :])
@@ -91,5 +144,7 @@ if __name__ == "__main__":
 
         resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
     odd_tables()
+    overruled_tables()
+    spliced_tables()
     any_bytes()
     damaged_files()

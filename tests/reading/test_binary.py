@@ -2,6 +2,7 @@ import io
 import struct
 import zipfile
 from datetime import date, datetime
+from pathlib import Path
 
 import openpyxl
 import pandas as pd
@@ -111,17 +112,110 @@ def test_xls(read, contents):
     assert contents(table) == {"column 1": [1.5, 3], "column 2": [2, 4]}
 
 
-@pytest.mark.parametrize("write", [pyreadstat.write_dta, pyreadstat.write_sav])
-def test_stata_and_spss_apply_complete_value_labels(read, contents, tmp_path, write):
-    frame = pd.DataFrame(
-        {"x": [1.234, None], "kind": [1, 0], "mood": [1, 2], "day": [date(1970, 1, 3)] * 2}
+@pytest.mark.parametrize(
+    ("old", "new"), [("xl/", ""), ("workbook.xml", "book2.xml")], ids=["no folder", "renamed"]
+)
+def test_a_workbook_s_parts_can_have_other_names(read, contents, old, new):
+    usual = zipfile.ZipFile(io.BytesIO(xlsx(A=[["x"], [1], [2]])))
+    parts = {
+        n.replace(old, new): usual.read(n).decode().replace(old, new) for n in usual.namelist()
+    }
+    assert contents(read(archive(parts))) == {"x": [1, 2]}
+
+
+def test_a_codebook_is_passed_over():
+    codebook = [["No", "Name"], [1, "x"], [2, "y"], [3, "z"]]
+    assert read_sheet(xlsx(Codes=codebook, Data=[["x", "y"], [2, 5], [4, 1]]), "b").name == "Data"
+
+
+def test_merged_cells_fill_their_rows_wherever_the_table_stands(read, contents):
+    workbook = openpyxl.Workbook()
+    for row in ([], [None, "dose", "y"], [None, 5, 1], [None, None, 2], [None, 8, 4]):
+        workbook.active.append(row)
+    workbook.active.merge_cells("B3:B4")
+    workbook.save(stream := io.BytesIO())
+    assert contents(read(stream.getvalue()))["dose"] == [5, 5, 8]
+    assert contents(read(stream.getvalue(), merged=False))["dose"] == [5, None, 8]
+
+
+def test_merged_cells_in_ods(read, contents):
+    parts = zipfile.ZipFile(io.BytesIO(ods(1, 1)))
+    number = '<table:table-cell office:value-type="float" office:value="{}" {}/>'.format
+    rows = [number(5, 'table:number-rows-spanned="2"'), "<table:covered-table-cell/>"]
+    rows = "".join(f"<table:table-row>{row}{number(4, '')}</table:table-row>" for row in rows)
+    texts = {name: parts.read(name).decode() for name in parts.namelist()}
+    texts["content.xml"] = texts["content.xml"].replace(
+        "</table:table-row>", f"</table:table-row>{rows}", 1
     )
-    labels = {"kind": {0: "car", 1: "truck"}, "mood": {1: "low"}}
-    write(frame, str(tmp_path / "file"), variable_value_labels=labels)
-    table = read((tmp_path / "file").read_bytes())
-    expected = {"x": [1.234, None], "kind": ["truck", "car"], "mood": [1, 2], "day": [2, 2]}
-    assert contents(table) == expected
-    assert "1 is “low”" in table.notes[0]
+    assert contents(read(archive(texts), header="1", skip="4"))["x"] == [5, 5]
+
+
+@pytest.fixture
+def written(tmp_path):
+    def write(function, columns, **options):
+        function(pd.DataFrame(columns), str(tmp_path / "file"), **options)
+        return (tmp_path / "file").read_bytes()
+
+    return write
+
+
+@pytest.mark.parametrize("write", [pyreadstat.write_dta, pyreadstat.write_sav])
+def test_value_labels_keep_their_order_and_their_numbers(read, contents, written, write):
+    columns = {"x": [1.234, None], "kind": [1, 0], "mood": [1, 2], "day": [date(1970, 1, 3)] * 2}
+    labels = {"kind": {0: "truck", 1: "car"}, "mood": {1: "low"}}
+    data = written(write, columns, variable_value_labels=labels)
+    expected = {"x": [1.234, None], "kind": ["car", "truck"], "mood": [1, 2], "day": [2, 2]}
+    assert contents(read(data)) == expected
+    assert read(data)["kind"].levels == ("truck", "car")
+    assert contents(read(data, kinds={"kind": "number"}))["kind"] == [1, 0]
+
+
+def test_a_refusal_is_doubtful_unless_the_file_declares_it_missing(read, contents, written):
+    columns, labels = {"v": [1, 2, 9]}, {"v": {1: "no", 2: "yes", 9: "Refused"}}
+    kept = read(written(pyreadstat.write_sav, columns, variable_value_labels=labels))
+    assert contents(kept)["v"] == ["no", "yes", "Refused"]
+    assert "Is it a missing answer?" in kept["v"].notes[0]
+    data = written(
+        pyreadstat.write_sav, columns, variable_value_labels=labels, missing_ranges={"v": [9]}
+    )
+    assert contents(read(data))["v"] == ["no", "yes", None]
+    assert contents(read(data, keep_codes=["v"]))["v"] == ["no", "yes", "Refused"]
+
+
+@pytest.mark.parametrize(
+    ("write", "form", "epoch", "step"),
+    [
+        (pyreadstat.write_sav, "DATE11", 12_219_379_200, 86_400),
+        (pyreadstat.write_dta, "%td", 3653, 1),
+    ],
+)
+def test_one_impossible_date_is_missing(read, contents, written, write, form, epoch, step):
+    values = [epoch + step * days for days in (0, 1, 2, 3e9)]
+    table = read(written(write, {"day": values}, variable_format={"day": form}))
+    assert contents(table) == {"day": [0, 1, 2, None]}
+    assert "row 4" in table["day"].notes[0]
+
+
+@pytest.mark.parametrize("write", [pyreadstat.write_por, pyreadstat.write_xport])
+def test_portable_and_transport_files(read, contents, written, write):
+    data = written(write, {"X": [1.25, None], "G": ["a", "b"], "DAY": [date(1970, 1, 3)] * 2})
+    assert contents(read(data)) == {"X": [1.25, None], "G": ["a", "b"], "DAY": [2, 2]}
+
+
+@pytest.mark.parametrize(("name", "sheets"), [("frame.rds", ()), ("frames.rda", ("d", "m"))])
+def test_r_files(contents, name, sheets):
+    """tables/make.R writes them."""
+    sheet = read_sheet((Path(__file__).parent / "tables" / name).read_bytes(), name)
+    table = sheet.table()
+    assert contents(table) == {
+        "y": [1.234, None, 4],
+        "n": [1, 2, None],
+        "dose": ["low", None, "high"],
+        "text": ["é", "b", None],
+        "day": [2, 3, None],
+    }
+    assert (table["dose"].levels, list(table.row_names)) == (("low", "high"), ["p", "q", "r"])
+    assert sheet.sheet_names == sheets
 
 
 @pytest.mark.parametrize(
@@ -132,9 +226,31 @@ def test_stata_and_spss_apply_complete_value_labels(read, contents, tmp_path, wr
         (xlsx(A=[["x"], [1]])[:900], "damaged"),
         (xlsx(A=[]), "No sheet"),
         (archive({"table.csv": "x\n1\n"}), "zip archive"),
+        (archive({"word/document.xml": ""}), "is a Word document"),
+        (archive({"ppt/presentation.xml": ""}), "is a PowerPoint presentation"),
+        (archive({"mimetype": "application/vnd.oasis.opendocument.text"}), "OpenDocument text"),
+        (
+            xls([[1]]).replace(
+                "Workbook\0\0\0\0".encode("utf-16-le"), "WordDocument".encode("utf-16-le")
+            ),
+            "is a Word document",
+        ),
+        (xlsx(Notes=[["Read me"], ["Made in May"], ["Ask us"]]), "sheet “Notes” is not a table"),
         (b"$FL2" + bytes(300), "SPSS file is damaged"),
     ],
-    ids=["far cell", "repeats", "cut short", "empty", "zip", "spss"],
+    ids=[
+        "far cell",
+        "repeats",
+        "cut short",
+        "empty",
+        "zip",
+        "docx",
+        "pptx",
+        "odt",
+        "doc",
+        "notes",
+        "spss",
+    ],
 )
 def test_refusals_name_the_cause(read, data, cause):
     with pytest.raises(InputError, match=cause):
@@ -144,4 +260,4 @@ def test_refusals_name_the_cause(read, data, cause):
 def test_the_unpacked_size_is_limited(monkeypatch):
     monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", limits.MEGABYTE)
     with pytest.raises(InputError, match="unpacks to more than the limit of 1 MB"):
-        check_archive(archive({"xl/sharedStrings.xml": " " * 2_000_000}))
+        check_archive(zipfile.ZipFile(io.BytesIO(archive({"xl/strings.xml": " " * 2_000_000}))))

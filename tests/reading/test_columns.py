@@ -1,3 +1,4 @@
+import pickle
 from datetime import date
 
 import numpy as np
@@ -7,6 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from regression.errors import InputError
 from regression.reading import read_sheet
+from regression.reading.choices import ColumnChoices
 
 
 def day(*parts):
@@ -28,8 +30,16 @@ def day(*parts):
         (["−3", "(4.5)", "6-", "１２"], [-3, -4.5, -6, 12], ""),
         (["12 kg", "3.5kg"], [12, 3.5], "kg"),
         (["1", "NA", "?", "***", "#DIV/0!", "-", "2"], [1, nan, nan, nan, nan, nan, 2], ""),
-        (["1", "inf", "1e999", "2", "3"], [1, nan, nan, 2, 3], ""),
-        (["1", "1_000", "2NA", "2", "3"], [1, nan, nan, 2, 3], ""),
+        (["1", "inf", "1e999", "2", "0"], [1, nan, nan, 2, 0], ""),
+        (["60", "62 kg", "70", "75kg"], [60, 62, 70, 75], ""),
+        (["1", "12.7 p", "9.2*", "4 (e)", "5[1]"], [1, 12.7, 9.2, 4, 5], ""),
+        (["850", "1.2K", "3M", "990"], [850, 1200, 3e6, 990], ""),
+        (["$1.5k", "$ -", "$ (2.00)", "$2bn"], [1500, 0, -2, 2e9], "$"),
+        (["290 K", "310 K"], [290, 310], "K"),
+        (["12,- €", "3,50 €"], [12, 3.5], "€"),
+        (["4:30", "12:00"], [4.5, 12], ""),
+        (["59:30", "1:02:15"], [59.5, 62.25], "minutes"),
+        (["1:30:00", "9:45 PM"], [1.5, 21.75], "hours"),
     ],
 )
 def test_numbers(column, cells, values, unit):
@@ -38,10 +48,87 @@ def test_numbers(column, cells, values, unit):
     assert (found.kind, found.unit, found.doubt) == ("number", unit, "")
 
 
+def chosen(**choices):
+    return {"choices": {"v": ColumnChoices(**choices)}}
+
+
 def test_stray_text_is_missing_and_reported_by_row(column):
-    found = column("1", "23cm", "2", "about 4", "3")
-    assert_array_equal(found.values, [1, nan, 2, nan, 3])
-    assert "“23cm” in row 2 and “about 4” in row 4" in found.notes[0]
+    found = column("1", "2.3.", "40", "about 4", "3", "absent", "5")
+    assert_array_equal(found.values, [1, nan, 40, nan, 3, nan, 5])
+    assert "“2.3.” in row 2 and “about 4” in row 4" in found.notes[0]
+    assert "“absent” in row 6" in found.notes[1]
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [("3+", 3), ("<0.5", 0.5), ("5 or more", 5), ("1-2", 1.5), ("4 1/2", 4.5), ("180 cm", 180)],
+)
+def test_text_that_stands_for_low_or_high_values_makes_the_column_wait(column, cell, value):
+    cells = ("1", "2", cell, "3")
+    assert f"“{cell}”" in column(*cells).doubt
+    for meaning, expected in (("number", value), ("missing", nan)):
+        found = column(*cells, **chosen(text=meaning))
+        assert_array_equal(found.values, [1, 2, expected, 3])
+        assert not found.doubt
+
+
+def test_units_that_differ_make_the_column_wait(column):
+    assert column("60", "62 kg", "70", "66 lb", "80").doubt
+    assert column("60 kg", "150 lb").doubt
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [("12A", "12B", "13A"), ("1st", "2nd"), ("1 low", "2 high"), ("18-24", "25-34", "65+")],
+)
+def test_labels_that_begin_with_a_number_stay_labels(column, cells):
+    assert column(*cells).levels == cells
+
+
+def test_a_dash_is_missing_unless_it_is_said_to_be_zero(column):
+    assert column("4", "-", "2").decisions[0].remedies[0].values == ("zero",)
+    assert column("4", "-", "2", **chosen(text="zero")).values.tolist() == [4, 0, 2]
+
+
+def test_what_counts_as_missing_can_be_chosen(column):
+    found = column("7.0", "absent", "absent", "absent", "2", **chosen(missing=("7", "absent")))
+    assert_array_equal(found.values, [nan, nan, nan, nan, 2])
+
+
+def test_two_digit_years_wait_only_when_the_century_is_unclear(column):
+    assert not column("13/01/81", "13/01/05").doubt
+    assert "“13/01/50”" in column("13/01/50", "13/01/86").doubt
+    found = column("13/01/50", "13/01/05", **chosen(century=1930))
+    assert (found.values.tolist(), found.doubt) == ([day(1950, 1, 13), day(2005, 1, 13)], "")
+    assert "a day or a year" in column("Jan-20", "Jan-21", "Jan-22").doubt
+
+
+def test_school_years_are_not_months(column):
+    assert column("2001-02", "2002-03", kinds={"v": "years"}).values.tolist() == [2001, 2002]
+    assert column("2001-02", "2001-03").values[0] == day(2001, 2, 1)
+
+
+def test_labels_that_differ_in_case_or_spacing_are_one_level(column):
+    cells = ("new  york", "New York", "NewYork", "Rome", "New York")
+    assert column(*cells).levels == ("New York", "Rome")
+    assert len(column(*cells, kinds={"v": "exact-category"}).levels) == 4
+    assert len(column("AA", "Aa", "aa").levels) == 3
+
+
+def test_na_can_be_a_label(column):
+    assert column("EU", "NA", "APAC").levels == ("APAC", "EU", "NA")
+    assert column("YES", "NA", "NO").levels == ("NO", "YES")
+    assert column("Europe", "NA", keep_codes=["v"]).levels == ("Europe", "NA")
+
+
+def test_many_labels_stay_packed_and_are_counted_honestly():
+    labels = [f"é{i * 7919 % 5000:04}" for i in range(5000)]
+    data = ("g,x\n" + "".join(f"{label},{i % 7}\n" for i, label in enumerate(labels))).encode()
+    sheet = read_sheet(data, "table.csv")
+    found = sheet.table()["g"]
+    assert list(found.levels) == sorted(labels)
+    assert [found.levels[int(code)] for code in found.values] == labels
+    assert len(pickle.dumps(sheet)) * 0.8 < sheet.nbytes < 8 * len(data)
 
 
 def test_the_report_of_stray_text_is_bounded(column):
@@ -103,6 +190,13 @@ def test_the_rest_of_the_file_settles_an_ambiguity(read, text, value):
         ("January 31, 2024", day(2024, 1, 31)),
         ("Feb 2024", day(2024, 2, 1)),
         ("2024-02", day(2024, 2, 1)),
+        ("2000Q3", day(2000, 7, 1)),
+        ("Q2 2000", day(2000, 4, 1)),
+        ("Jan-20", day(2020, 1, 1)),
+        ("2000m11", day(2000, 11, 1)),
+        ("03/2001", day(2001, 3, 1)),
+        ("2024年1月31日", day(2024, 1, 31)),
+        ("2019/20", day(2019, 1, 1)),
         ("20240131", day(2024, 1, 31)),
         ("2024-01-31T14:00:00+02:00", day(2024, 1, 31) + 0.5),
         ("1600-03-01", day(1600, 3, 1)),
@@ -161,28 +255,39 @@ def test_unknown_choices_are_refused(column, kinds):
 
 
 @pytest.mark.parametrize(
-    ("cells", "codes"),
+    ("cells", "code"),
     [
-        ([41, -9999, 12, 30], (-9999,)),
-        ([-4.5, 3, -99.9, 12], (-99.9,)),
-        ([1, 5, 99, 3, 98, 99], (98, 99)),
-        ([23, 999, 67, 999, 99], (999,)),
-        ([71, 99, 85, 99, 40], ()),
-        ([120, 999, 450, 300], ()),
-        ([-120, -99, 40, 15], ()),
-        ([-9, 3, 5, 8], ()),
+        ([41, -9999, -12, 30], -9999),
+        ([-4.5, 3, -99.9, 12], -99.9),
+        ([23, -99, 67, -99, 40], -99),
+        ([20, 99999, 40, 31], 99999),
     ],
 )
-def test_codes_are_left_out_until_restored(column, cells, codes):
-    found, restored = column(*cells), column(*cells, keep_codes=["v"])
-    assert found.codes == restored.codes == codes
-    assert np.isnan(found.values).tolist() == [cell in codes for cell in cells]
-    assert restored.values.tolist() == cells
-    assert any("left out" in note for note in found.notes) == bool(codes)
+def test_a_code_that_cannot_be_a_measurement_is_left_out_until_restored(column, cells, code):
+    assert np.isnan(column(*cells).values).tolist() == [cell == code for cell in cells]
+    assert "left out" in column(*cells).notes[0]
+    assert column(*cells, keep_codes=["v"]).values.tolist() == cells
 
 
-def test_a_price_of_999_is_a_price(column):
-    assert column(15, 999, 40, 999, name="Price").codes == ()
+@pytest.mark.parametrize(
+    ("cells", "codes"),
+    [
+        ([120, 999, 150, 221], ("999",)),
+        ([1, 5, 99, 3, 98, 99], ("98", "99")),
+        ([1, -200, 4, -200, 7], ("-200",)),
+        ([2, 3, -8, -9, 1, -9], ("-9", "-8")),
+        ([-300, -999, 400, 15], ("-999",)),
+        ([0, 1, 1, 2, 3, 6, 10, 99], None),
+        ([12, -8, -20, 60, -99], None),
+        ([71, 99, 85, 99, 40], None),
+        ([1, -1, 0, -1, 1, 0], None),
+    ],
+)
+def test_a_doubtful_code_is_kept_and_asked_about(column, cells, codes):
+    found = column(*cells)
+    assert found.values.tolist() == cells
+    assert [d.remedies[0].values for d in found.decisions] == ([codes] if codes else [])
+    assert not column(*cells, keep_codes=["v"]).decisions
 
 
 def test_a_choice_leaves_the_sheet_and_other_columns_alone():

@@ -13,7 +13,39 @@ def table(*extra, **numbers):
 
 
 def test_the_predictors_are_those_that_explain_most():
-    assert suggest_model(table(mass=3 * A + B + NOISE / 9, c=C, b=B, a=A)) == ("mass", ("a", "b"))
+    assert suggest_model(table(mass=3 * A + B + NOISE / 9, a=A, b=B, c=C)) == ("mass", ("a", "b"))
+
+
+def test_the_response_is_the_last_column_if_the_others_explain_it():
+    assert suggest_model(table(c=C, a=A, b=B, mass=A + B + NOISE / 2))[0] == "mass"
+    assert suggest_model(table(hours=A, marks=A + NOISE)) == ("marks", ("hours",))
+
+
+@pytest.mark.parametrize(
+    "restate",
+    [
+        lambda y: np.log(y).round(3),
+        np.sqrt,
+        np.square,
+        lambda y: 1 / y,
+        lambda y: (y - y.mean()) / y.std(),
+        lambda y: 1.0 * (y > np.median(y)),
+        lambda y: 1.0 + np.argsort(np.argsort(y)),
+    ],
+)
+def test_a_restatement_of_the_response_is_never_a_predictor(restate):
+    mass = np.exp((A + B + NOISE) / 2)
+    response, predictors = suggest_model(table(mass=mass, a=A, b=B, again=restate(mass)))
+    assert (response, set(predictors)) == ("mass", {"a", "b"})
+
+
+@pytest.mark.parametrize("suffix", ["", " log(mass)", "_"])
+def test_a_download_opens_on_the_response_that_was_fitted(suffix):
+    mass = np.exp(A + B + NOISE)
+    rest = (np.log(mass) if "log" in suffix else mass) - (A + B)
+    results = {f"fitted{suffix}": A + B, f"residual{suffix}": rest, "in_fit": 1.0 * (C > 0)}
+    response, predictors = suggest_model(table(a=A, mass=mass, price=B, **results))
+    assert (response, set(predictors)) == ("mass", {"a", "price"})
 
 
 def test_a_column_named_like_an_outcome_is_the_response():
@@ -41,7 +73,7 @@ def test_unfit_columns_are_passed_over():
 
 def test_a_group_stands_in_for_a_second_number():
     sex = Column.of_labels("sex", ["f", "m"] * 15)
-    assert suggest_model(table(sex, mass=A + NOISE, a=A)) == ("mass", ("a", "sex"))
+    assert suggest_model(table(sex, a=A, mass=A + NOISE)) == ("mass", ("a", "sex"))
 
 
 def test_huge_values_do_not_overflow():

@@ -1,7 +1,9 @@
+import gzip
+
 import pytest
 
 from regression.errors import InputError
-from regression.reading import read_sheet, read_table
+from regression.reading import read_table
 
 PLAIN = "g,x,y\na,1.5,10\nb,2.25,-20\na,3,35\n"
 EXPECTED = {"g": ["a", "b", "a"], "x": [1.5, 2.25, 3], "y": [10, -20, 35]}
@@ -35,6 +37,14 @@ SAME_TABLE = {
     "workings below": PLAIN + "\nslope,b,4\nfit,,\n",
     "second table below": PLAIN + "\nh,u,v\nc,1,2\nd,3,4\ne,5,6\nf,7,8\n",
     "repeated header": PLAIN.replace("\nb", "\ng,x,y\nb"),
+    "doubled tabs": "g\t\tx\ty\na\t1.5\t\t10\nb\t2.25\t-20\na\t\t\t3\t35\n",
+    "quoted lines": "".join(f'"{line}"\n' for line in PLAIN.split()),
+    "years under the names": PLAIN.replace("y\n", "y\n,2021,2021\n"),
+    "school years under the names": PLAIN.replace("y\n", "y\nYear,2019/20,2019/20\n"),
+    "compound units": PLAIN.replace("y\n", "y\n,mol/L,1000 t\n"),
+    "questions under the names": PLAIN.replace("y\n", "y\nWho?,How far?,How much?\n"),
+    "details above": "Station,Oslo\nLatitude,59.9\nHeight,94\nYear,2020\n" + PLAIN,
+    "a note between rows": PLAIN.replace("\nb", "\n\nAdded later\nb") + "\nSource: us\nNote: new\n",
     "R row names": '"g" "x" "y"\n"1" "a" 1.5 10\n"2" "b" 2.25 -20\n"3" "a" 3 35\n',
     "pandas index": ",g,x,y\n0,a,1.5,10\n1,b,2.25,-20\n2,a,3,35\n",
 }
@@ -49,8 +59,8 @@ def test_every_form_gives_the_same_table(read, contents, form):
     ("form", "words"),
     [
         ("title", "line 1 (“Results by group 2020”)"),
-        ("total below", "2 lines below the table: line 5 (“Total 6.75 25”)"),
-        ("second table below", "5 lines below"),
+        ("total below", "2 lines whose numbers summarise other rows: line 5 (“Total 6.75 25”)"),
+        ("second table below", "Only table 1 is read: lines 1 to 4"),
         ("repeated header", "line 3"),
     ],
 )
@@ -107,9 +117,10 @@ def test_row_names(read):
     assert not read(SAME_TABLE["R row names"]).row_names
 
 
-def test_a_row_with_a_field_too_many_is_left_out_and_reported(read):
-    table = read("x,y\n1,2\n3,4,5\n6,7\n8,9\n2,2\n")
-    assert table["x"].values.tolist() == [1, 6, 8, 2]
+@pytest.mark.parametrize("row", ["Lee, Ann,3,4", "a,3,1,234", "a,3,5,400"])
+def test_a_row_whose_values_have_moved_is_left_out_and_reported(read, row):
+    table = read(f"g,x,y\na,1.5,200\n{row}\nb,6.5,700\nc,8.5,900\nd,2.5,250\n")
+    assert table["x"].values.tolist() == [1.5, 6.5, 8.5, 2.5]
     assert "line 3" in table.notes[0]
 
 
@@ -123,8 +134,29 @@ def test_rows_between_stray_quotes_are_reported(read):
     assert "stray quotation" in read('x,g\n1,"a\n2,b\n3,c"\n4,d\n5,e\n').notes[0]
 
 
-def test_a_subtotal_is_pointed_out(read):
-    assert "“Total” in row 2" in read("g,x\na,1\nTotal,1\nb,2\n").notes[0]
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        ("gbk", "身高"),
+        ("gbk", "丂"),
+        ("shift_jis", "身長、表"),
+        ("cp1251", "рост"),
+        ("cp949", "신장"),
+    ],
+)
+def test_a_code_page_opens_with_a_question_and_is_right_once_chosen(read, encoding, name):
+    data = f"{name},y\n1,2\n3,5\n".encode(encoding)
+    (question,) = read(data).decisions
+    assert "not Unicode" in question.text
+    assert question.remedies[0].key == "encoding"
+    chosen = read(data, encoding=encoding)
+    assert (list(chosen.columns), chosen.notes) == ([name, "y"], ())
+
+
+def test_a_wrong_encoding_is_reported_or_refused(read):
+    assert "1 character could not" in read(b"\xe9,y\n1,2\n", encoding="utf-8").notes[0]
+    with pytest.raises(InputError, match="must name an encoding"):
+        read(PLAIN, encoding="punycode")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -145,14 +177,22 @@ def test_short_utf8_is_not_taken_for_a_code_page(read, label):
         (b"x,y\n", "no rows of data"),
         (b'x,g\n1,"a\n2,b\n3,c\n', "line 2 is never closed"),
         (b"x,y\n1,5,2,5\n2,5,3,5\n", "line 2 .* has 4 fields"),
+        (b"Dear Ann,\n\nThe 3 books came on 4 May, and I like them.\n\nYours,\nBob", "not a table"),
+        (
+            b"set.seed(1)\nn <- 50\nx <- rnorm(n, 0, 1)\nz <- rnorm(n, 0, 2)\nlm(z ~ x)",
+            "not a table",
+        ),
+        (b"import math\na = 1\nb = 2\nc = 3\nprint(a)\n", "not a table"),
+        (b"apples\npears\nmilk\n", "none of its columns holds numbers"),
+        (gzip.compress(b"x,y\n1,2\n"), "is compressed"),
         (b"%PDF-1.7", "is a PDF"),
         (b'[{"x": 1}]', "JSON"),
         (bytes(range(256)), "not a workbook"),
     ],
 )
-def test_refusals_name_the_cause(content, cause):
+def test_refusals_name_the_cause(read, content, cause):
     with pytest.raises(InputError, match=cause):
-        read_sheet(content, "table.csv")
+        read(content)
 
 
 def test_reading_a_path(tmp_path, contents):

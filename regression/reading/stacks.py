@@ -1,0 +1,77 @@
+"""Tells apart tables that stand one under another."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from regression.reading.grid import Grid
+from regression.reading.header import could_be_names
+from regression.reading.profile import Profile, content_of
+from regression.table import Rows
+
+MOST_BREAKS = 1000
+
+
+def find_tables(grid: Grid, profile: Profile, wordy: Rows) -> list[range]:
+    """A table begins at a blank line or a title that is followed by names, and then by data."""
+    gaps = set(grid.after_gaps()[:MOST_BREAKS].tolist())
+    breaks = np.array([*gaps, *wordy[:MOST_BREAKS]], dtype=np.intp)
+    starts = [0]
+    for index in np.unique([*breaks, *(breaks + 1)]).tolist():
+        if not starts[-1] + 1 < index < len(grid) - 1:
+            continue
+        opening = index
+        while opening > max(starts[-1], index - 8) and opening not in gaps:
+            if _has_values(grid.row(opening - 1)) and not _is_title(
+                grid, opening - 1, gaps, profile
+            ):
+                break
+            opening -= 1
+        is_apart = opening < index or index in gaps
+        if is_apart and _are_names(grid, index, gaps) and _has_data(grid, starts[-1], opening):
+            starts.append(opening)
+    return [range(*ends) for ends in pairwise([*starts, len(grid)])]
+
+
+def main_table(grid: Grid, tables: list[range]) -> int:
+    """The first, unless it is a few details about a later one that has more numbers."""
+    sizes = [(len(Profile.of(grid, part).valued), len(part)) for part in tables[:5]]
+    for i, (columns, rows) in enumerate(sizes):
+        if not any(
+            r > rows and (c > columns or (c == columns and r > 10 * rows)) for c, r in sizes[i:]
+        ):
+            return i
+    return 0
+
+
+def _has_values(row: list[str]) -> bool:
+    return any(content_of(cell) == "value" for cell in row)
+
+
+def _is_title(grid: Grid, index: int, gaps: set[int], profile: Profile) -> bool:
+    return index in gaps and not profile.is_data(grid.row(index))
+
+
+def _has_data(grid: Grid, start: int, stop: int) -> bool:
+    """Whether some column has values in two of the last few rows, under a row without them."""
+    rows = [grid.row(index) for index in range(max(start, stop - 30), stop)]
+    columns = ([content_of(cell) for cell in column] for column in zip(*rows, strict=True))
+    return len(rows) > 2 and any(("value", "value") in pairwise(column) for column in columns)
+
+
+def _are_names(grid: Grid, index: int, gaps: set[int]) -> bool:
+    row = grid.row(index)
+    if not any(content_of(cell) == "text" for cell in row) and row[0]:
+        return False
+    stop = next((i for i in range(index + 2, index + 7) if i in gaps), min(index + 7, len(grid)))
+    below = Profile.of(grid, range(index + 1, stop))
+    under = [row[column] for column in below.valued]
+    if not under or not any(map(below.is_data, below.sample[:2])) or not below.is_full(row):
+        return False
+    if below.among_values(row, "value"):
+        are_years = len(under) > 1 and all(len(cell) == 4 for cell in under)
+        return are_years and could_be_names(grid, index, range(index, stop), below)
+    # A row of data can have a word for its one number, or the same word for all of them.
+    is_repeat = any(grid.row(above) == row for above in range(min(index, 20)))
+    is_new = index not in gaps or len(set(under)) > 1 or not below.is_data(grid.row(index - 1))
+    return below.is_labels(row) and (is_repeat or is_new)

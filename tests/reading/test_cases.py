@@ -1,0 +1,179 @@
+"""Tables that people really have, through the command and the page.
+
+In tables/expected.json, `must` is “read” for the given fit. With “read-or-ask”, no fit and a
+question that holds `cue` will also do, and with “read-or-say”, another fit and such a note.
+"""
+
+import html
+import json
+import re
+from pathlib import Path
+from urllib.parse import parse_qs, urlencode
+
+import pytest
+
+from components.cli import main
+from components.export.python_script import python_script
+from components.export.r_script import r_script
+from components.frames import answer
+from components.frames.frame import make_frame
+from components.frames.registry import SETTINGS
+from components.scenario.scenario import read_link
+from components.sources.files import file_source
+from components.views import VIEWS
+
+FOLDER = Path(__file__).with_name("tables")
+CASES = {case["file"]: case for case in json.loads((FOLDER / "expected.json").read_text("utf-8"))}
+
+
+def upload(client, content, name="table.csv"):
+    return client.post("/api/uploads", query_string={"name": name}, data=content)
+
+
+class Screen:
+    def __init__(self, client, keys):
+        self.client = client
+        reply = client.post("/api/frames", json={"link": urlencode(keys, doseq=True)}).json
+        self.keys = parse_qs(reply["link"], keep_blank_values=True)
+        self.html = reply["frames"][0]["html"] | reply["controls"]
+        found = re.findall(r'data-set="([^"]*)"[^>]*>([^<]*)', self.html["remarks"])
+        self.buttons = [
+            (html.unescape(label), json.loads(html.unescape(keys))) for keys, label in found
+        ]
+
+    def after(self, changes):
+        kept = {k: v for k, v in self.keys.items() if k.partition(".")[0] + "." not in changes}
+        return Screen(self.client, {k: v for k, v in (kept | changes).items() if v is not None})
+
+    def press(self, label):
+        return self.after(dict(self.buttons)[label])
+
+
+def opened(client, content, **keys):
+    return Screen(client, {"data": upload(client, content).json["data"], **keys})
+
+
+def case_on_screen(client, name):
+    arguments = CASES[name]["args"]
+    keys = {flag[2:]: value for flag, value in zip(arguments[::2], arguments[1::2], strict=True)}
+    if "type" in keys:
+        column, reading = keys.pop("type").split("=")
+        keys[f"type.{column}"] = reading
+    return opened(client, (FOLDER / name).read_bytes(), **keys)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_command_reads_or_says_how_to_choose(capsys, name):
+    case = CASES[name]
+    status = main(["fit", str(FOLDER / name), *case["args"], "--json"])
+    out, message = capsys.readouterr()
+    result = {} if status else json.loads(out)
+    if result.get("n") == case["n"]:
+        assert [t["estimate"] for t in result["terms"]] == pytest.approx(case["coefficients"])
+    else:
+        assert case["must"] == ("read-or-ask" if status else "read-or-say")
+        assert re.search(f"{re.escape(case['cue'])}.* --", message or " ".join(result["notes"]))
+
+
+@pytest.mark.parametrize(
+    ("name", "label"),
+    [
+        ("three-plus.csv", "Read “3+” as 3"),
+        ("two-digit-years.csv", "1950 to 1986"),
+        ("thousands-points.csv", "Read with a decimal comma"),
+        ("doubtful-999.csv", "Treat as missing"),
+        ("code-minus-200.csv", "Treat as missing"),
+    ],
+)
+def test_one_answer_gives_the_right_fit(client, capsys, name, label):
+    case, before = CASES[name], case_on_screen(client, name)
+    after = before.press(label)
+    ((key, [value]),) = [(k, v) for k, v in dict(before.buttons)[label].items() if v]
+    flag, column = key.split(".")
+    main(["fit", str(FOLDER / name), *case["args"], f"--{flag}", f"{column}={value}", "--json"])
+    terms = json.loads(capsys.readouterr().out)["terms"]
+    assert [term["estimate"] for term in terms] == pytest.approx(case["coefficients"])
+    assert after.html["equation"] not in ("", before.html["equation"])
+    assert after.press("Undo").html["equation"] == before.html["equation"]
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_every_button_is_accepted_and_can_be_undone(client, name):
+    screen = case_on_screen(client, name)
+    assert "was ignored" not in screen.html["remarks"]
+    for label, changes in screen.buttons:
+        after = screen.after(changes)
+        assert after.html["remarks"] != screen.html["remarks"]
+        assert "was ignored" not in after.html["remarks"]
+        assert label == "Undo" or "Undo" in dict(after.buttons), label
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_a_cut_shows_beside_the_fit_in_every_view(client, view):
+    screen = case_on_screen(client, "summary-rows.csv").after({"view": view})
+    assert "Left out 4 lines" in screen.html["remarks"]
+    assert screen.press("Keep as data").html["equation"] != screen.html["equation"]
+
+
+def test_the_data_view_counts_what_was_cut_and_shows_the_file(client):
+    screen = case_on_screen(client, "summary-rows.csv").after({"view": "data"})
+    assert "14 lines besides the names, 4 are not read" in screen.html["panel"]
+    assert "r = 1.00" in screen.html["panel"]
+    assert (
+        "10 of 10 rows"
+        in case_on_screen(client, "real-99.csv").after({"view": "data"}).html["panel"]
+    )
+    roles = re.findall(r"<td>(names|data|left out)<", screen.after({"part": "file"}).html["panel"])
+    assert roles == ["names", *["data"] * 10, *["left out"] * 4]
+
+
+def test_a_choice_that_the_file_refuses_is_given_up_alone(client):
+    screen = case_on_screen(client, "real-99.csv").after({"last": 6, "table": 3})
+    assert "There is no table 3" in screen.html["remarks"]
+    assert (screen.keys["last"], "table" in screen.keys) == (["6"], False)
+
+
+def test_the_response_is_called_a_guess_until_it_is_chosen(client):
+    content = "a,b,c,d\n1,5,2,7\n2,3,9,9\n4,4,4,15\n3,9,1,16\n8,1,6,22\n6,2,2,17\n"
+    screen = opened(client, content)
+    assert "is a guess" in screen.after({"view": "slopes"}).html["remarks"]
+    assert "is a guess" not in screen.press("That’s right").html["remarks"]
+    assert "is a guess" not in opened(client, content, y="c").html["remarks"]
+    other = screen.keys["x"][0]
+    changed = screen.after({"y": other, "x": screen.keys["x"][1:]})
+    assert "is a guess" not in changed.html["remarks"]
+    assert len(changed.keys["x"]) == 2
+
+
+def test_a_labelled_scale_can_be_the_response(client):
+    screen = opened(client, (FOLDER / "scale-labelled.sav").read_bytes(), y="agree", x="y")
+    assert "agree" in screen.html["equation"]
+    assert "numbers under its labels" in screen.html["remarks"]
+
+
+def test_a_link_can_spell_a_name_as_the_file_does(client):
+    screen = opened(client, "a  b,c\n1,2\n2,5\n4,4\n", y="c", x="a  b", **{"as.a  b": "log"})
+    assert (screen.keys["x"], screen.keys["as.a b"]) == (["a b"], ["log"])
+
+
+def test_the_encoding_menu_stands_beside_the_names_only_when_needed(client):
+    content = (FOLDER / "windows-1251.csv").read_bytes()
+    assert 'name="encoding"' in opened(client, content).html["controls"]
+    assert 'name="encoding"' not in opened(client, content.decode("cp1251")).html["controls"]
+
+
+def test_a_letter_is_refused_and_not_stored_but_one_stored_earlier_opens(client):
+    letter = b"Dear Ann\nI have three cats\nSee you soon\n"
+    assert "not a table" in upload(client, letter, "letter.txt").json["error"]
+    assert "letter.txt" not in Screen(client, {}).html["source"]
+    source = file_source("stored-letter", "letter.txt", lambda: letter)
+    assert (
+        "not a table" in answer.screen("", find=lambda key: source)["frames"][0]["html"]["remarks"]
+    )
+
+
+@pytest.mark.parametrize("link", ["", "data=sandbox", "data=penguins", "data=trees&as.girth=log"])
+def test_our_own_code_is_not_taken_for_a_table(client, link):
+    stage = make_frame(read_link(link, SETTINGS)[0]).stage
+    for script in (r_script(stage), python_script(stage)):
+        assert "not a table" in upload(client, script).json["error"]

@@ -1,0 +1,154 @@
+"""Which lines are names and which are data, and how the user overrules that."""
+
+import numpy as np
+import pytest
+
+from regression.errors import InputError
+from regression.reading import read_sheet
+
+Y = [3.1, 4.9, 7.2, 8.8, 11.3, 12.7, 15.4, 16.6]
+PAIRS = "".join(f"{x},{y}\n" for x, y in enumerate(Y, 1))
+ROWS = "".join(f"{g},{row}\n" for g, row in zip("abcdefgh", PAIRS.split(), strict=True))
+TABLE = "g,x,y\n" + ROWS
+
+
+@pytest.mark.parametrize(
+    "summary",
+    [
+        "Toplam,36,80",
+        ",4.5,10",
+        "Среднее,4.5,10.0\nОткл,2.45,4.85",
+        "\nN,8,8\nMean,4.5,10\nMedian,4.5,10.05",
+        "Lo,1,3.1\nHi,8,16.6",
+        "SD,2.449,4.849",
+        "Total,,80",
+    ],
+)
+def test_summaries_are_found_by_arithmetic_above_or_below(read, summary):
+    for text in (f"{TABLE}{summary}\n", f"g,x,y\n{summary}\n{ROWS}"):
+        table = read(text)
+        assert table["y"].values.tolist() == Y
+        assert "summarise" in table.notes[0]
+
+
+@pytest.mark.parametrize("row", ["SD,9,19.2", "Max,3,5", "Average,2,14", "i,8,16.6", ",5,7.2"])
+def test_a_label_alone_removes_nothing(read, row):
+    assert len(read(f"{TABLE}{row}\n")) == 9
+
+
+def test_a_total_that_does_not_add_up_is_kept_and_asked_about(read):
+    table = read(TABLE + "Total,41,180\n")
+    assert len(table) == 9
+    assert [remedy.values for remedy in table.decisions[0].remedies] == [("10",), ("none",)]
+
+
+def test_subtotals_are_found_among_the_rows(read):
+    rows = ROWS.splitlines()
+    text = "\n".join(["g,x,y", *rows[:3], "Nord,6,15.2", *rows[3:], "Sud,30,64.8", "Tutti,36,80"])
+    assert read(text)["y"].values.tolist() == Y
+
+
+def test_rows_of_ordinary_data_are_never_taken_for_summaries():
+    random = np.random.default_rng(1)
+    draws = [
+        lambda n: random.integers(1, 6, n),
+        lambda n: random.integers(0, 2, n),
+        lambda n: random.normal(170, 10, n).round(),
+        lambda n: random.lognormal(1, 1, n).round(1),
+        lambda n: np.arange(1, n + 1),
+    ]
+    for _ in range(100):
+        n = random.choice([5, 10, 30])
+        columns = [draws[i](n) for i in random.integers(0, len(draws), 3)]
+        rows = "".join(",".join(map(str, row)) + "\n" for row in zip(*columns, strict=True))
+        assert len(read_sheet(f"a,b,c\n{rows}".encode(), "table.csv").table()) == n, rows
+
+
+@pytest.mark.parametrize("between", ["\n", "Second\n", ",,\nTable 2,,\n"])
+@pytest.mark.parametrize("names", ["g,x,y", "geo,2020,2021"])
+def test_stacked_tables_are_read_one_at_a_time_or_joined(read, between, names):
+    text = f"{names}\n{ROWS}{between}{names}\np,40,2\nq,30,5\nr,20,1\n"
+    assert [len(read(text, table=table)) for table in ("", "2", "all")] == [8, 3, 11]
+
+
+def test_a_block_of_details_is_not_the_table(read):
+    text = "Station,Oslo\nLatitude,59.9\nHeight,94\nYear,2020\n\nx,y\n" + PAIRS
+    assert read(text)["y"].values.tolist() == Y
+
+
+@pytest.mark.parametrize(
+    "more",
+    ["\ni,n/a,19\nj,10,21\n", "\nLate\ni,9,19\nj,10,21\n\nSource: us\nNote: a\nand b\nand c\n"],
+)
+def test_good_rows_after_a_blank_row_are_kept(read, more):
+    assert read(TABLE + more)["y"].values.tolist() == [*Y, 19, 21]
+
+
+@pytest.mark.parametrize("separator", [",", "\t", " "])
+def test_a_stray_last_field_costs_no_row(read, separator):
+    text = (
+        ("x,y\n" + PAIRS)
+        .replace("4.9", "4.9,check")
+        .replace("8.8", "8.8,?")
+        .replace("12.7", "12.7,ok")
+    )
+    assert read(text.replace(",", separator))["y"].values.tolist() == Y
+
+
+@pytest.mark.parametrize(
+    ("header", "names"),
+    [
+        (",Before,,After,\nid,w,p,w,p", ["id", "Before w", "Before p", "After w", "After p"]),
+        (
+            "id,Men,,Women,\n,2019,2020,2019,2020",
+            ["id", "Men 2019", "Men 2020", "Women 2019", "Women 2020"],
+        ),
+        ("id,2023,2022,2021,2020", ["id", "2023", "2022", "2021", "2020"]),
+        ("id,10,20,50,100", ["id", "10", "20", "50", "100"]),
+        ("id,1/22/20,1/23/20,1/24/20,1/25/20", ["id", "1/22/20", "1/23/20", "1/24/20", "1/25/20"]),
+        ("# Ask the lab, or not\n# for more about it", [f"column {i}" for i in range(1, 6)]),
+    ],
+)
+def test_names(read, header, names):
+    table = read(f"{header}\na,2.5,3.5,4.5,5.5\nb,3.1,5.2,4.3,6.4\nc,1.1,1.2,2.3,7.4\n")
+    assert (list(table.columns), len(table)) == (names, 3)
+
+
+def test_a_column_is_found_as_the_file_spells_it(read):
+    table = read(",Before,,After,\nbody  mass,w,p,w,p\n1,2,3,4,5\n2,3,5,4,6\n")
+    assert [table[name].name for name in ("body  mass", "w", "w (2)")] == [
+        "body mass",
+        "Before w",
+        "After w",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("layout", "names", "rows"),
+    [
+        ({"header": "3"}, ["b", "2", "4.9"], 6),
+        ({"header": "1-2"}, ["g a", "x 1", "y 3.1"], 7),
+        ({"header": "none", "first": 2}, ["column 1", "column 2", "column 3"], 8),
+        ({"first": 4, "last": 6}, ["g", "x", "y"], 3),
+        ({"last": 10}, ["g", "x", "y"], 9),
+        ({"skip": "2,4-5"}, ["g", "x", "y"], 5),
+    ],
+)
+def test_the_reader_can_be_overruled(read, layout, names, rows):
+    table = read(TABLE + ("Total,36,80\n" if "last" in layout else ""), **layout)
+    assert list(table.columns) == names
+    assert len(table) == rows
+
+
+@pytest.mark.parametrize(
+    ("layout", "cause"),
+    [
+        ({"header": "40"}, "line 40"),
+        ({"first": 7, "last": 3}, "no rows of data between"),
+        ({"table": "2"}, "the file has 1 table"),
+        ({"skip": "1-99"}, "No rows are left"),
+    ],
+)
+def test_an_impossible_choice_is_named(read, layout, cause):
+    with pytest.raises(InputError, match=cause):
+        read(TABLE, **layout)
