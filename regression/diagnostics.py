@@ -1,8 +1,8 @@
 """How far each row strays, and how hard it pulls on the fit. NaN means undefined."""
 
 import numpy as np
-from scipy.special import ndtri, stdtr
 
+from regression.distributions import normal_quantile, t_both_tails
 from regression.inference import Fit, ratio
 from regression.table import Floats
 
@@ -25,7 +25,7 @@ def _studentise(scaled: Floats, df: int) -> Floats:
 
 def outlier_p_value(fit: Fit, studentised_residual: float) -> float:
     """Bonferroni's bound on the chance that any of the n rows would stray this far."""
-    return min(1.0, 2 * fit.n * float(stdtr(fit.df_residual - 1, -abs(studentised_residual))))
+    return min(1.0, fit.n * t_both_tails(studentised_residual, fit.df_residual - 1))
 
 
 def cooks_distance(fit: Fit) -> Floats:
@@ -42,7 +42,9 @@ def normal_scores(values: Floats) -> Floats:
     order = np.argsort(values, kind="stable")[: np.count_nonzero(~np.isnan(values))]
     shift = 3 / 8 if len(order) <= 10 else 1 / 2
     scores = np.full(len(values), np.nan)
-    scores[order] = ndtri((np.arange(1, len(order) + 1) - shift) / (len(order) + 1 - 2 * shift))
+    scores[order] = normal_quantile(
+        (np.arange(1, len(order) + 1) - shift) / (len(order) + 1 - 2 * shift)
+    )
     return scores
 
 

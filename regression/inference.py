@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import special
 
+from regression.distributions import f_upper_tail, t_both_tails, t_critical
 from regression.errors import InputError
 from regression.lazy import cached_property
 from regression.solver import Solution, solve
@@ -26,7 +26,7 @@ def ratio(top: Any, bottom: Any) -> Any:
 
 
 def t_quantile(df: float) -> float:
-    return float(special.stdtrit(df, (1 + LEVEL) / 2)) if df > 0 else math.nan
+    return t_critical(LEVEL, df)
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,7 +133,7 @@ class Fit:
 
     @cached_property
     def p_values(self) -> Floats:
-        return 2 * special.stdtr(self.df_tests, -np.abs(self.statistics))
+        return np.array([t_both_tails(t, self.df_tests) for t in self.statistics.tolist()])
 
     @cached_property
     def intervals(self) -> tuple[Floats, Floats]:
@@ -154,7 +154,7 @@ class Fit:
 
     @property
     def f_p_value(self) -> float:
-        return float(special.fdtrc(self.df_model, self.df_tests, self.f_statistic))
+        return f_upper_tail(self.f_statistic, self.df_model, self.df_tests)
 
     def leverage_at(self, x: Floats) -> Floats:
         """The hat value that each row of `x` would have."""

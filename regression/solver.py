@@ -75,7 +75,8 @@ def solve(x: Floats, y: Floats, names: Sequence[str]) -> Solution:
         # What rounding alone could have made is zero, and is reported as zero.
         if least <= 8 * error:
             beta[np.abs(beta) <= min(4 * error, 1e-12 * y_norm) * np.array(spreads)] = 0
-        rss *= math.sqrt(rss) > 4 * rounding
+        if math.sqrt(rss) <= 4 * rounding:
+            rss = 0.0
     if rss == 0 or len(y) == len(effects):
         residuals, rss = np.zeros_like(y), 0.0
     return Solution(beta, residuals, rss, root, aliases, effects)
@@ -157,12 +158,25 @@ def _is_swamped(y: Floats) -> bool:
 
 def _solve_swamped(x: Floats, y: Floats, kept: Rows) -> tuple[Floats, Floats]:
     """With the largest rows first and columns pivoted, QR errs in each row by that row's size."""
-    from scipy.linalg import qr_multiply  # Slow to import, and seldom needed.
-
     order = np.argsort(-np.abs(x[:, kept]).max(axis=1))
-    effects, upper, pivots = qr_multiply(x[order][:, kept], y[order], pivoting=True)
+    factor, pivots = _pivoted_triangle(np.column_stack([x[order][:, kept], y[order]]))
     beta = np.zeros(x.shape[1])
-    beta[kept[pivots]] = np.linalg.solve(upper, effects)
+    beta[kept[pivots]] = np.linalg.solve(factor[:, :-1], factor[:, -1])
     residuals = y - x @ beta
     residuals[np.abs(residuals) < 64 * EPSILON * (np.abs(y) + np.abs(x) @ np.abs(beta))] = 0
     return beta, residuals
+
+
+def _pivoted_triangle(stack: Floats) -> tuple[Floats, Rows]:
+    """Householder QR of [X y], taking the longest column of X at each step. Overwrites `stack`."""
+    width = stack.shape[1] - 1
+    pivots = np.arange(width)
+    for k in range(width):
+        lengths = np.sqrt(np.einsum("ij,ij->j", stack[k:, k:width], stack[k:, k:width]))
+        longest = k + int(lengths.argmax())
+        stack[:, [k, longest]], pivots[[k, longest]] = stack[:, [longest, k]], pivots[[longest, k]]
+        mirror = stack[k:, k].copy()
+        mirror[0] += math.copysign(lengths.max(), mirror[0])
+        mirror /= np.hypot.reduce(mirror)
+        stack[k:, k:] -= np.outer(2 * mirror, mirror @ stack[k:, k:])
+    return np.triu(stack[:width]), pivots

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 from cachetools import LRUCache, cached
-from scipy.special import ndtri
 
+from regression.distributions import normal_quantile
 from regression.table import Floats
 
 MAX_SEED = 2**31 - 1
@@ -68,4 +68,4 @@ def _next_uniforms(twister: np.random.MT19937, count: int) -> Floats:
 
 def _by_inversion(pairs: Floats) -> Floats:
     """R joins two uniforms into one with more digits."""
-    return ndtri((np.floor(2.0**27 * pairs[::2]) + pairs[1::2]) * 2.0**-27)
+    return normal_quantile((np.floor(2.0**27 * pairs[::2]) + pairs[1::2]) * 2.0**-27)

@@ -12,13 +12,6 @@ def dropped_rows(regression: Regression, but_for: str = "") -> list[str]:
     return [f"{count(n, 'row')} dropped: {why}." for why, n in dropped if why != but_for]
 
 
-def left_out(regression: Regression) -> list[str]:
-    variables = [regression.response, *regression.design.predictors.values()]
-    return dropped_rows(regression) + [
-        note for variable in variables for note in variable.column.notes
-    ]
-
-
 def unsettled(regression: Regression) -> list[str]:
     fit = regression.fit
     if fit.rss and not fit.solution.aliases and fit.df_tests:

@@ -93,7 +93,9 @@ def _variables(opened: Opened) -> Markup:
     response, predictors = scenario[s.RESPONSE], scenario[s.PREDICTORS]
     names = tuple(table.columns)
     usable = {name: c for name, c in table.columns.items() if name != table.cluster}
-    numeric = [name for name, column in usable.items() if column.kind != "category"]
+    numeric = [
+        name for name, column in usable.items() if column.kind != "category" or column.scored
+    ]
     responses = {name: short_name(name, names) for name in (*(table.truth or numeric), response)}
     # A column that names each row would fit every row exactly.
     offered = [name for name, column in usable.items() if len(column.levels) < max(len(table), 3)]
