@@ -4,13 +4,12 @@ import threading
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 from components.footprint import Part, footprint
 from components.turns import standing_aside
 
 T = TypeVar("T")
-V = TypeVar("V")
 MEGABYTE = 1_000_000
 # What an entry costs besides its value: its key, and its place in the cache.
 ENTRY_BYTES = 1000
@@ -24,7 +23,12 @@ class _Entry:
     version: Hashable
 
 
-class Cache(Generic[V]):
+class _PerThread(threading.local):
+    def __init__(self) -> None:
+        self.keys: set[Hashable] = set()
+
+
+class Cache:
     """When it is full, the entry that has gone unused for longest is dropped."""
 
     def __init__(self, megabytes: float, size: Callable[[Any], int] | None = None) -> None:
@@ -35,7 +39,7 @@ class Cache(Generic[V]):
         self._entries: OrderedDict[Hashable, _Entry] = OrderedDict()
         self._holders: Counter[Part] = Counter()
         self._computing: dict[Hashable, threading.Event] = {}
-        self._handed_out: set[Hashable] = set()
+        self._handed_out = _PerThread()
 
     def __call__(
         self, key: Hashable, compute: Callable[[], T], source: str = "", version: Hashable = 0
@@ -62,10 +66,10 @@ class Cache(Generic[V]):
                 self._computing.pop(key).set()
 
     def measure_again(self) -> None:
-        """A fit grows as views ask it for more, so this is called when they have finished."""
+        """Measures what this thread was given, since a fit grows as views ask it for more."""
+        keys, self._handed_out.keys = self._handed_out.keys, set()
         with self._lock:
-            entries = {key: self._entries[key] for key in self._handed_out}
-            self._handed_out.clear()
+            entries = {key: self._entries[key] for key in keys if key in self._entries}
         for key, entry in entries.items():
             parts = self._parts(entry.value)
             with self._lock:
@@ -84,7 +88,7 @@ class Cache(Generic[V]):
 
     def _hand_out(self, key: Hashable) -> None:
         if not self._size:
-            self._handed_out.add(key)
+            self._handed_out.keys.add(key)
 
     def _keep(self, key: Hashable, new: _Entry) -> None:
         if sum(size for _, size in new.parts) > self.limit:
@@ -107,7 +111,7 @@ class Cache(Generic[V]):
 
     def _drop(self, key: Hashable) -> None:
         self._count(added=set(), removed=self._entries.pop(key).parts)
-        self._handed_out.discard(key)
+        self._handed_out.keys.discard(key)
 
     def _count(self, added: set[Part], removed: set[Part]) -> None:
         for part in added:
@@ -126,11 +130,11 @@ class Caches:
 
     def __init__(self) -> None:
         # Files and rooms, and their fits. The largest table fits here with two of its largest fits.
-        self.data: Cache[Any] = Cache(1500)
+        self.data = Cache(1500)
         # A drag makes a new simulation for every frame, and each is quick to make again.
-        self.simulations: Cache[Any] = Cache(20, lambda value: value.nbytes)
+        self.simulations = Cache(20, lambda value: value.nbytes)
         # Small results of long computations.
-        self.samples: Cache[Any] = Cache(20)
+        self.samples = Cache(20)
 
     def measure_again(self) -> None:
         self.data.measure_again()
@@ -142,7 +146,3 @@ class Caches:
 
 
 CACHES = Caches()
-
-
-def byte_cache(megabytes: int, size: Callable[[Any], int] = lambda value: value.nbytes) -> Any:
-    return Cache(megabytes, size)

@@ -10,6 +10,7 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 from werkzeug.wrappers import Response
 
 from components import classroom, routes
+from components.allocator import share_one_heap
 from components.caching import CACHES
 from components.classroom.address import is_from_this_machine
 from components.host_check import refuse_foreign_host
@@ -34,6 +35,7 @@ def create_app(
     data_dir: Path | None = None, host: str | None = None, file: Source | None = None
 ) -> Dash:
     """`host` is the address listened on, if known. `file` opens first on this computer."""
+    share_one_heap()
     # Windows may say text/plain, which modules refuse.
     mimetypes.add_type("text/javascript", ".js")
     server = flask.Flask("regplane", static_folder=None)

@@ -36,6 +36,8 @@ class Queues:
 computing = Queues(100_000, 2_000_000)
 # By the bytes of the file.
 reading = Queues(1, 1_000_000)
+# By the bytes to be written or compressed.
+sending = Queues(1_000_000)
 
 
 def standing_aside() -> AbstractContextManager[None]:

@@ -2,7 +2,7 @@
 
 import gzip
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from importlib.metadata import version
 
@@ -13,10 +13,13 @@ from werkzeug.wsgi import wrap_file
 
 from components.browser_files import plotly_js
 from components.caching import Cache
+from components.turns import sending
 
 PLOTLY_PATH = f"/vendor/plotly-{version('plotly')}.min.js"
 YEAR = 365 * 86_400
 MIN_BYTES = 500
+# About what one chunk of a CSV download holds.
+CHUNK_BYTES = 2_000_000
 COMPRESSIBLE = ("text/", "application/json", "application/javascript", "image/svg")
 # Frames are compressed fast, every time. Files are compressed well, once.
 FAST: dict[str, Callable[[bytes], bytes]] = {
@@ -27,7 +30,7 @@ THOROUGH: dict[str, Callable[[bytes], bytes]] = {
     "br": partial(brotli.compress, quality=5),
     "gzip": partial(gzip.compress, compresslevel=6),
 }
-_files: Cache[bytes] = Cache(16, len)
+_files = Cache(16, len)
 
 
 def compressed_plotly(encoding: str) -> bytes:
@@ -63,8 +66,21 @@ def add_delivery(server: flask.Flask, script_hashes: Sequence[str]) -> None:
         # A link can give access to an upload, so it must not travel as a referrer.
         response.headers["Referrer-Policy"] = "no-referrer"
         response.vary.add("Accept-Encoding")
-        _compress(response)
+        if response.is_streamed and not response.direct_passthrough:
+            response.response = _in_turns(response.iter_encoded())
+        else:
+            _compress(response)
         return response
+
+
+def _in_turns(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """Each chunk of a download is made in a turn, and sent outside it: the reader may be slow."""
+    while True:
+        with sending(CHUNK_BYTES):
+            chunk = next(chunks, None)
+        if chunk is None:
+            return
+        yield chunk
 
 
 def _encoding() -> str:
@@ -73,8 +89,7 @@ def _encoding() -> str:
 
 def _compress(response: flask.Response) -> None:
     encoding = _encoding()
-    streamed = response.is_streamed and not response.direct_passthrough
-    if not encoding or response.status_code != 200 or response.content_encoding or streamed:
+    if not encoding or response.status_code != 200 or response.content_encoding:
         return
     if not (response.mimetype or "").startswith(COMPRESSIBLE):
         return
@@ -86,5 +101,6 @@ def _compress(response: flask.Response) -> None:
         key = hash(content), len(content), encoding
         response.set_data(_files(key, lambda: THOROUGH[encoding](content)))
     else:
-        response.set_data(FAST[encoding](content))
+        with sending(len(content)):
+            response.set_data(FAST[encoding](content))
     response.content_encoding = encoding

@@ -129,7 +129,7 @@ class Database:
             sql.row_factory = sqlite3.Row
             for pragma in PRAGMAS + pragmas:
                 sql.execute(f"PRAGMA {pragma}")
-            self._migrate(sql)
+            self._require_current(sql)
             sql.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
             yield sql
             sql.execute("COMMIT")
@@ -145,12 +145,19 @@ class Database:
                 self.path.touch(mode=0o600, exist_ok=False)
             return self.path
 
-    def _migrate(self, sql: sqlite3.Connection) -> None:
+    def _require_current(self, sql: sqlite3.Connection) -> None:
         version = self._version(sql)
-        if version == schema.VERSION:
-            return
         if version == 0:
             sql.execute("PRAGMA auto_vacuum = FULL")
+        try:
+            if version < schema.VERSION:
+                self._migrate(sql)
+        except sqlite3.OperationalError as error:
+            if version and trouble.diagnose(error, self.path) == trouble.DISK_FULL:
+                raise StorageError(trouble.NO_ROOM_TO_UPGRADE, self.path) from error
+            raise
+
+    def _migrate(self, sql: sqlite3.Connection) -> None:
         sql.execute("BEGIN IMMEDIATE")
         # Read again under the lock: another worker may have been first.
         for migration in schema.MIGRATIONS[self._version(sql) :]:

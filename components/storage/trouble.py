@@ -28,6 +28,10 @@ NEWER = (
     "The database {file} was written by a newer regplane ({reason}). Upgrade regplane, or choose "
     "another folder with --data-dir."
 )
+NO_ROOM_TO_UPGRADE = (
+    "The database {file} must be upgraded for this regplane, but its disk is too full. Free twice "
+    "the size of the file on that disk. Nothing has been lost."
+)
 NO_ROOM_TO_RECEIVE = (
     "The server cannot take in the file, because the disk that holds its temporary folder is full "
     "or cannot be written to. Whoever runs the server must free some space on that disk."

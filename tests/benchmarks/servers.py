@@ -14,6 +14,7 @@ import psutil
 from tests.referee import ROOT
 
 APPS = {"baseline": "tests.benchmarks.plain_dash:server", "regplane": "app:server"}
+THREADS = {"baseline": "--threads 4", "regplane": "--threads 1000 --worker-connections 4000"}
 
 
 class Server:
@@ -34,7 +35,7 @@ class Server:
 def serving(name, workers=1):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    options = f"--bind 127.0.0.1:{port} --workers {workers} --threads 200 --no-control-socket"
+    options = f"--bind 127.0.0.1:{port} --workers {workers} --no-control-socket {THREADS[name]}"
     with tempfile.TemporaryDirectory() as data:
         command = [
             sys.executable,

@@ -62,10 +62,11 @@ def test_workers_that_upgrade_at_once_arrive_at_a_new_database_s_schema(stored, 
     assert ask(db.path, "PRAGMA foreign_key_check") == []
 
 
-def test_an_upgrade_that_fails_changes_nothing(stored, db, monkeypatch):
+def test_an_upgrade_that_fills_the_disk_changes_nothing(stored, db, monkeypatch):
     before = db.path.read_bytes()
-    monkeypatch.setattr(schema, "MIGRATIONS", (*schema.MIGRATIONS, ("DROP TABLE absent",)))
-    with pytest.raises(StorageError):
+    no_room = ("PRAGMA max_page_count = 1", "CREATE TABLE large AS SELECT zeroblob(100000)")
+    monkeypatch.setattr(schema, "MIGRATIONS", (*schema.MIGRATIONS, no_room))
+    with pytest.raises(StorageError, match=r"must be upgraded.*disk is too full"):
         uploads.find(db, "")
     assert db.path.read_bytes() == before
 
