@@ -14,7 +14,7 @@ HARMLESS = {
     r"css\.properties\.math-style.*": "Fractions are set smaller.",
     r"html\.global_attributes\.auto(capitalize|correct)": "These are hints for a phone's keyboard.",
 }
-BEING_REPLACED = r".*(\.has|\.aria[A-Z]\w+|user-select|\.safe|popover.*|dialog_elements)"
+BEING_REPLACED = r".*(\.has|\.aria[A-Z]\w+|user-select|\.safe)"
 
 EXAMPLES = {
     "a.js": """

@@ -72,11 +72,13 @@ class OnFullDisk(sqlite3.Connection):
 
 def test_on_a_full_disk_the_disk_is_named_and_deleting_works(ann, db, monkeypatch):
     data, connect = ann.upload(content=LARGE_TABLE).json["data"], sqlite3.connect
+    room = ann.start_room()
     monkeypatch.setattr(sqlite3, "connect", lambda *a, **k: connect(*a, **k, factory=OnFullDisk))
     refused = ann.upload("more.csv")
     assert refused.status_code == 503
     assert "The disk that holds the database regplane.sqlite3 is full" in refused.json["error"]
     assert ann.delete(data).status_code == 200
+    assert ann.client.post(f"/class/rooms/{room}/delete").status_code == 200
     assert db.path.stat().st_size < len(LARGE_TABLE) / 4
 
 

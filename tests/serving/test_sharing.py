@@ -1,0 +1,95 @@
+"""What is on screen stays cached, and light requests pass heavy ones, in the whole app."""
+
+import gc
+import threading
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from components import stage
+from components.caching import CACHES, Cache, Caches
+from components.views import draws
+from regression.model import MAX_CELLS
+
+# The largest table and the cache, both scaled down by this much.
+SCALE = 50
+COLUMNS = "abcdefghijklmnopqrstuvwxy"
+MODEL = "y=a" + "".join(f"&x={name}" for name in COLUMNS[1:])
+
+
+def screen(client, link):
+    text = client.post("/api/frames", json={"link": link}).text
+    assert "predicted" in text
+    return text
+
+
+def upload_widest(client, seed):
+    digits = np.random.default_rng(seed).integers(10, size=(1_000_000 // SCALE, len(COLUMNS)))
+    rows = [COLUMNS, *digits.astype(str).tolist()]
+    return client.post("/api/uploads", data="\n".join(map(",".join, rows))).json["data"]
+
+
+@pytest.fixture
+def small_cache(monkeypatch):
+    monkeypatch.setattr(CACHES, "data", Cache(Caches().data.limit / SCALE / 1e6))
+    return CACHES.data
+
+
+@pytest.fixture
+def fits(monkeypatch):
+    """Each model that is fitted."""
+    fitted, fit_model = [], stage.fit_model
+    monkeypatch.setattr(stage, "fit_model", lambda *how: fitted.append(1) or fit_model(*how))
+    return fitted
+
+
+def test_the_largest_table_keeps_its_fit_and_its_former_fit(client, small_cache, fits):
+    squares = "".join(f"&square={name}" for name in COLUMNS[1 : MAX_CELLS // 10**6 - 24])
+    link = f"data={upload_widest(client, 0)}&{MODEL}{squares}&omit=1"
+    for view in ("fit", "diagnostics", "slopes", "fit"):
+        screen(client, f"{link}&view={view}")
+        for seed in range(20):
+            screen(client, f"n=10000&seed={seed}")
+        del fits[2:]
+        screen(client, link)
+        assert len(fits) == 2
+
+
+def test_memory_stays_within_the_bound_as_tables_keep_coming(client, small_cache):
+    links = [f"data={upload_widest(client, seed)}&{MODEL}" for seed in range(3)]
+    tracemalloc.start()
+    try:
+        for row in range(1, 4):
+            for link in links:
+                screen(client, f"{link}&omit={row}&view=diagnostics")
+        gc.collect()
+        held = tracemalloc.get_traced_memory()[0]
+    finally:
+        tracemalloc.stop()
+    assert 0.5 * small_cache.limit < held < 1.05 * small_cache.limit
+
+
+def test_a_bystander_is_answered_while_sixteen_wait_in_sampling(app, client, monkeypatch, until):
+    running, finish, simulate = [], threading.Event(), draws._simulate
+
+    def held_up(staged, count):
+        if staged.fit.n == 10_000:
+            running.append(1)
+            assert finish.wait(60)
+            assert running == [1]
+            running.pop()
+        return simulate(staged, 20)
+
+    monkeypatch.setattr(draws, "_simulate", held_up)
+    links = [f"n=10000&view=sampling&samples=1000&seed={9000 + i}" for i in range(16)]
+    with ThreadPoolExecutor(16) as pool:
+        heavy = pool.map(lambda link: screen(app.server.test_client(), link), links)
+        try:
+            until(lambda: running)
+            for link in ("seed=1&omit=2", "view=sampling&seed=9000", "n=10000", "data=galton"):
+                screen(client, link)
+        finally:
+            finish.set()
+        assert len(list(heavy)) == 16
