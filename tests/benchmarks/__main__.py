@@ -3,7 +3,7 @@
 import sys
 
 import components  # noqa: F401  # First, because it keeps BLAS to one thread.
-from tests.benchmarks import browser, compute, hall, loads, tables
+from tests.benchmarks import browser, compute, hall, loads, room, tables
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
@@ -16,6 +16,7 @@ BENCHMARKS = {
         loads.crowd,
         loads.bystander,
         loads.caches,
+        room.room,
         tables.tables,
         browser.soak,
     )

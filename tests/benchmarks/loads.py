@@ -43,6 +43,7 @@ def bystander():
         "30 workbooks": (30, lambda visitor, i: visitor.upload("book.xlsx", books[i])),
         "1 in Sampling": (1, _sample),
         "16 in Sampling": (16, _sample),
+        "16 downloads": (16, _download),
         "48 MB of text": (1, lambda visitor, i: visitor.upload("text.csv", text)),
     }
     for kind, start in {"regplane": _regplane, "gunicorn": lambda: serving("regplane", 2)}.items():
@@ -56,14 +57,16 @@ def _sample(visitor, i):
         visitor.screen(f"{SAMPLING}&seed={seed}")
 
 
+def _download(visitor, i):
+    for kind in ("csv", "html") * 3:
+        visitor.ask(f"/api/export/{kind}", f"n=10000&seed={i}")
+
+
 def caches():
     with _regplane() as server:
         visitor = Visitor(server.port)
         link = f"data={visitor.upload('text.csv', _text_table())}"
         print(f"48 MB of text: read in {visitor.waits[-1]:.1f} s; {_repeated(visitor, link)}")
-
-        for runs in (300, 3000):
-            print(f"Over time at {runs} runs: {_repeated(visitor, _room(visitor, runs))}")
 
     with _regplane() as server:
         visitor, tables = Visitor(server.port), [_widest_table(seed) for seed in range(5)]
@@ -79,20 +82,9 @@ def caches():
 
 def _repeated(visitor, link):
     for _ in range(6):
-        assert "predicted" in visitor.screen(link)
+        assert '"scene":{' in visitor.screen(link)
     first, *later = 1000 * np.array(visitor.waits[-6:])
     return f"first frame {first:.0f} ms, then {np.median(later):.0f} ms"
-
-
-def _room(lecturer, runs):
-    """Of 60 seconds each. A room takes 2,000 runs a minute, so a larger one is filled in spells."""
-    room, dice = lecturer.start_room(60), np.random.default_rng(0)
-    for number in range(1, runs + 1):
-        if number % 1900 == 0:
-            time.sleep(61)
-        times = np.cumsum(dice.integers(150, 240, 240)).tolist()
-        lecturer.send_run(room, number, times, student=1 + number % 300)
-    return f"data=room-{room}-time"
 
 
 @contextlib.contextmanager

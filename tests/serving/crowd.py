@@ -49,14 +49,14 @@ class Visitor:
     def upload(self, name, content):
         return json.loads(self.ask(f"/api/uploads?name={name}", content))["data"]
 
-    def start_room(self, seconds=3):
+    def start_room(self):
         form = {"Content-Type": "application/x-www-form-urlencoded"}
-        started = self.ask("/class/rooms", f"duration={seconds}", **form)
+        started = self.ask("/class/rooms", "duration=3", **form)
         return json.loads(started)["show"].split("-")[1]
 
-    def send_run(self, room, number, times=(100, 300), student=None):
-        run = {"id": f"{number:032}", "student": f"{student or number:032}", "answers": {}}
-        run |= {"hand": "dominant", "finger": ("index", "little")[number % 2], "times": times}
+    def send_run(self, room, number):
+        run = {"id": f"{number:032}", "student": f"{number:032}", "answers": {}}
+        run |= {"hand": "dominant", "finger": ("index", "little")[number % 2], "times": [100, 300]}
         return json.loads(self.ask(f"/join/rooms/{room}/runs", json.dumps(run)))["number"]
 
     def close(self):

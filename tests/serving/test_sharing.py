@@ -10,7 +10,7 @@ import pytest
 
 from components import stage
 from components.caching import CACHES, Cache, Caches
-from components.views import draws
+from regression import resampling
 from regression.model import MAX_CELLS
 
 # The largest table and the cache, both scaled down by this much.
@@ -20,9 +20,7 @@ MODEL = "y=a" + "".join(f"&x={name}" for name in COLUMNS[1:])
 
 
 def screen(client, link):
-    text = client.post("/api/frames", json={"link": link}).text
-    assert "predicted" in text
-    return text
+    assert client.post("/api/frames", json={"link": link}).json["frames"][0]["scene"]
 
 
 def upload_widest(client, seed):
@@ -72,17 +70,16 @@ def test_memory_stays_within_the_bound_as_tables_keep_coming(client, small_cache
 
 
 def test_a_bystander_is_answered_while_sixteen_wait_in_sampling(app, client, monkeypatch, until):
-    running, finish, simulate = [], threading.Event(), draws._simulate
+    running, finish = [], threading.Event()
 
-    def held_up(staged, count):
-        if staged.fit.n == 10_000:
-            running.append(1)
-            assert finish.wait(60)
-            assert running == [1]
-            running.pop()
-        return simulate(staged, 20)
+    def one_block_when_allowed(count, rows):
+        running.append(1)
+        assert finish.wait(60)
+        assert running == [1]
+        running.pop()
+        return [20]
 
-    monkeypatch.setattr(draws, "_simulate", held_up)
+    monkeypatch.setattr(resampling, "block_sizes", one_block_when_allowed)
     links = [f"n=10000&view=sampling&samples=1000&seed={9000 + i}" for i in range(16)]
     with ThreadPoolExecutor(16) as pool:
         heavy = pool.map(lambda link: screen(app.server.test_client(), link), links)
