@@ -62,9 +62,8 @@ def test_a_lesson(page):
         page.rest()
         assert page.text("#lesson-text")
         if step.get("answer"):
-            asked = page.find("#lesson-question").text
             page.find("#scene").send_keys(Keys.PAGE_DOWN)
-            page.until(lambda asked=asked: page.find("#lesson-question").text != asked)
+            page.find("#lesson-answer:not(.withheld)")
         page.find("#scene").send_keys(Keys.PAGE_DOWN)
 
 
