@@ -1,5 +1,6 @@
 """Sources that live on the server: uploads, class rooms, and the file named on the command line."""
 
+import os
 import threading
 from collections.abc import Callable
 from dataclasses import replace
@@ -38,9 +39,10 @@ def find_source(key: str) -> Source:
 
 def own_uploads() -> dict[str, str]:
     """For the menu. While the database is busy or broken, the list is as it was last seen."""
-    if not (who := owner()):
+    db, who = database.current(), owner()
+    if not who or not os.path.exists(db.path):
         return {}
-    listed = database.current().glance(lambda sql: uploads.listed(sql, who))
+    listed = db.glance(lambda sql: uploads.listed(sql, who))
     with _menus_lock:
         if listed is None:
             return _menus.get(who, {})
