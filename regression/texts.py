@@ -44,6 +44,8 @@ class Texts(Sequence[str]):
             block, place = divmod(range(self._length)[index], _STRIDE)
             return self._blocks(block, block)[place]
         start, stop, step = index.indices(self._length)
+        if 1 < step < _STRIDE:
+            return self[start:stop][::step]
         if step != 1:
             return [self[position] for position in range(start, stop, step)]
         if start >= stop:

@@ -13,7 +13,11 @@ SHUMWAY_STOFFER = "Shumway and Stoffer, Time Series Analysis and Its Application
 
 def _shipped(key: str, units: dict[str, str], **details: Any) -> Source:
     def with_units(table: Table) -> Table:
-        columns = {name: replace(c, unit=units.get(name, "")) for name, c in table.columns.items()}
+        # These files are known to be read rightly, so there is nothing to ask about them.
+        columns = {
+            name: replace(c, unit=units.get(name, ""), decisions=c.decisions if c.doubt else ())
+            for name, c in table.columns.items()
+        }
         return replace(table, columns=columns)
 
     path = files("regression") / "datasets" / f"{key}.csv"

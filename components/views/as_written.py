@@ -19,19 +19,17 @@ from regression.reading.separators import SEPARATORS
 def file_controls(opened: Opened, sheet: Sheet) -> Markup:
     """An empty box leaves the choice to the reader, and shows what it chose."""
     scenario, grid, layout = opened.scenario, sheet.grid, sheet.layout
-    names = sorted(
-        {layout.line(row) for row in (*layout.header.rows[:1], *layout.header.rows[-1:])}
-    )
+    names = sorted({grid.line(row) for row in (*layout.header.rows[:1], *layout.header.rows[-1:])})
     controls = [
         _box(opened, reading.HEADER, "-".join(map(str, names)) or "none"),
-        _box(opened, reading.FIRST, str(layout.line(layout.rows[0]))),
-        _box(opened, reading.LAST, str(layout.line(layout.rows[-1]))),
-        _box(opened, reading.SKIP, "as marked" if layout.skipped else "none"),
+        _box(opened, reading.FIRST, str(grid.line(layout.rows[0]))),
+        _box(opened, reading.LAST, str(grid.line(layout.rows[-1]))),
+        _box(opened, reading.SKIP, "as marked" if layout.ledger.skipped else "none"),
         _box(opened, reading.MISSING, "Add a value"),
     ]
     if len(layout.tables) > 1:
         options = {
-            str(number): f"{number}: lines {layout.line(part[0])} to {layout.line(part[-1])}"
+            str(number): f"{number}: lines {grid.line(part[0])} to {grid.line(part[-1])}"
             for number, part in enumerate(layout.tables[:100], 1)
         }
         chosen = scenario[reading.TABLE] or str(layout.table + 1)
@@ -55,9 +53,9 @@ def file_lines(sheet: Sheet, rows: range) -> Markup:
     for row, in_data, texts in zip(rows, is_data, cells, strict=True):
         role = "data" if in_data else "names" if row in layout.header.rows else "left out"
         written = join(tag("td", shorten(text, 80)) for text in texts)
-        follows_gap = row > 0 and layout.line(row) > layout.line(row - 1) + 1
+        follows_gap = row > 0 and grid.line(row) > grid.line(row - 1) + 1
         style = role.replace(" ", "-") + (" after-gap" if follows_gap else "")
-        lines.append(tag("tr", tag("th", layout.line(row)), tag("td", role), written, class_=style))
+        lines.append(tag("tr", tag("th", grid.line(row)), tag("td", role), written, class_=style))
     head = tag("tr", tag("th", "Line"), tag("th", "Taken as"), tag("td", colspan=len(grid.columns)))
     table = tag("table", tag("thead", head), tag("tbody", *lines))
     return tag("div", table, class_="table cells written", tabindex="0")

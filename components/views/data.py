@@ -83,8 +83,7 @@ def _other_decisions(opened: Opened) -> Markup:
     others = [column for name, column in table.columns.items() if name not in in_model]
     made = [d for d in table.decisions if not d.changes_fit]
     made += [decision for column in others for decision in column.decisions]
-    beside_fit = own_choices(opened, ())
-    chosen = [c for c in own_choices(opened, (c.name for c in others)) if c not in beside_fit]
+    chosen = own_choices(opened, [column.name for column in others])
     lines = [*(line(opened, decision) for decision in made), *chosen]
     return tag("div", *lines, class_="fine") if lines else NOTHING
 

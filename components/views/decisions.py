@@ -1,6 +1,6 @@
 """What the reader decided about a file, beside the fit, with the means to reverse it."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import Any
 
 from markupsafe import Markup
@@ -10,7 +10,7 @@ from components.display.markup import NOTHING, join, tag
 from components.display.names import listing, short_name
 from components.opening import Opened
 from components.scenario import reading
-from components.scenario.kinds import Choice, Flag, Names, Setting
+from components.scenario.kinds import Choice, Names, Setting
 from components.scenario.scenario import by_key, find_setting
 from components.scenario.settings import RESPONSE
 from regression.table import Decision, Remedy
@@ -18,6 +18,22 @@ from regression.table import Decision, Remedy
 # More than these may need scrolling, so their number is given.
 MOST_IN_SIGHT = 2
 _SETTINGS = by_key(*reading.CHOICES)
+_SENTENCES: dict[Setting[Any], str] = {
+    reading.ENCODING: "You chose the encoding “{value}”.",
+    reading.SEPARATOR: "You chose the separator “{value}”.",
+    reading.MERGED: "A merged cell gives its value only to its first row.",
+    reading.TABLE: "Of the file’s tables, you chose: {value}.",
+    reading.HEADER: "As the lines of names, you chose: {value}.",
+    reading.FIRST: "You began the data at line {value}.",
+    reading.LAST: "You ended the data at line {value}.",
+    reading.SKIP: "As the lines to skip, you chose: {value}.",
+    reading.ROW_NAMES: "The first column is not taken for the rows’ names.",
+    reading.MISSING: "Every column is missing where it has {value}.",
+    reading.MISSING_IN: "{column} is missing where it has {value}.",
+    reading.TYPE: "You gave {column} the type “{value}”.",
+    reading.TEXT: "Text among the numbers of {column} {value}.",
+    reading.CENTURY: "The two-digit years of {column} begin at {value}.",
+}
 
 
 def decisions(opened: Opened) -> Markup:
@@ -38,7 +54,7 @@ def decisions(opened: Opened) -> Markup:
         guess.append(
             tag("p", f"{len(shown)} things to check in this file:", class_="decision count")
         )
-    return join([*guess, *fault, *shown, *own_choices(opened, names)])
+    return join([*guess, *fault, *shown, *own_choices(opened, ("", *names))])
 
 
 def line(opened: Opened, decision: Decision, worded: bool = True) -> Markup:
@@ -46,28 +62,23 @@ def line(opened: Opened, decision: Decision, worded: bool = True) -> Markup:
     return _line(decision.text if worded else "", *buttons)
 
 
-def own_choices(opened: Opened, names: Iterable[str]) -> list[Markup]:
-    """What the user has overruled in the file and in these columns, each with its way back."""
-    scenario, wanted, lines = opened.scenario, set(names), []
+def own_choices(opened: Opened, names: Collection[str]) -> list[Markup]:
+    """The user's own choices for these columns, each with its way back. "" is the whole file."""
+    scenario, lines = opened.scenario, []
     for key in reading.reading_keys(scenario):
-        setting, value, column = (
-            find_setting(key, _SETTINGS),
-            scenario.values[key],
-            key.partition(".")[2],
-        )
+        setting, value = find_setting(key, _SETTINGS), scenario.values[key]
+        column = key.partition(".")[2]
         if setting is reading.KEEP_CODES:
-            for name in [name for name in value if name in wanted]:
+            for name in [name for name in value if name in names]:
                 undo = _button("Undo", setting, key, [other for other in value if other != name])
                 lines.append(_line(f"Every value of “{name}” is kept as written.", undo))
+        elif setting is reading.SHEET or value == setting.default or column not in names:
+            continue
         elif setting is reading.TYPE and column == opened.model.response and _is_scale(opened):
-            lines += (
-                [_line(f"“{column}” is used as the numbers under its labels.")] if wanted else []
-            )
-        elif setting is not reading.SHEET and value != setting.default and column in ("", *wanted):
-            label = f"{setting.label} in “{column}”" if column else setting.label
-            label = f"Type of “{column}”" if setting is reading.TYPE else label
+            lines.append(_line(f"“{column}” is used as the numbers under its labels."))
+        else:
             lines.append(
-                _line(f"{label}: {_in_words(setting, value)}.", _button("Undo", setting, key, []))
+                _line(_in_words(setting, column, value), _button("Undo", setting, key, []))
             )
     return lines
 
@@ -134,9 +145,9 @@ def _button(label: str, setting: Setting[Any], key: str, values: list[str]) -> M
     return widgets.button(label, {**dict.fromkeys(setting.clears), key: values or None})
 
 
-def _in_words(setting: Setting[Any], value: Any) -> str:
+def _in_words(setting: Setting[Any], column: str, value: Any) -> str:
     if isinstance(setting, Names):
-        return listing([f"“{text}”" for text in value])
-    if isinstance(setting, Flag):
-        return "yes" if value else "no"
-    return setting.options.get(value, value) if isinstance(setting, Choice) else str(value)
+        value = listing([f"“{text}”" for text in value])
+    elif isinstance(setting, Choice):
+        value = setting.options.get(value, value)
+    return _SENTENCES[setting].format(value=value, column=f"“{column}”")

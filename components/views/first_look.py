@@ -96,22 +96,15 @@ def _summary(column: Column) -> Markup:
     is_whole = high - low < 10 * BINS and not (present % 1).any()
     width = (high - low) // BINS + 1 if is_whole else 0
     places = (present - low) // width if width else _on_unit_scale(present) * (BINS - 1e-9)
-    mean = float(np.mean(present / size) * size)
-    with np.errstate(over="ignore"):
-        sd = float(np.std(present / size, ddof=1) * size) if len(present) > 1 else np.nan
+    shape = _histogram(np.bincount(places.astype(np.intp))) + missing
     if column.kind == "date":
-        figures = [cell(column, round(mean)), f"{number(sd)} days" if sd == sd else UNDEFINED]
-        figures += [cell(column, np.floor(end)) for end in (low, high)]
-    else:
-        ends = [
-            plain(end) if end % 1 == 0 and abs(end) < 1e4 else number(end) for end in (low, high)
-        ]
-        figures = [number(mean, sd), number(sd), *ends]
-    return (
-        _histogram(np.bincount(places.astype(np.intp)))
-        + missing
-        + join(tag("td", f) for f in figures)
-    )
+        span = " to ".join(cell(column, np.floor(end)) for end in (low, high))
+        return shape + tag("td", span, colspan=4, class_="words")
+    with np.errstate(over="ignore"):
+        mean = float(np.mean(present / size) * size)
+        sd = float(np.std(present / size, ddof=1) * size) if len(present) > 1 else np.nan
+    ends = [plain(end) if end % 1 == 0 and abs(end) < 1e4 else number(end) for end in (low, high)]
+    return shape + join(tag("td", figure) for figure in (number(mean, sd), number(sd), *ends))
 
 
 def _histogram(counts: Rows, style: str = "") -> Markup:

@@ -21,6 +21,7 @@ from regression.table import Column
 from regression.texts import Texts
 
 MARKS = {"decimal-point": ".", "decimal-comma": ","}
+_BARE = re.compile(r"-?[0-9]{1,15}([.,][0-9]+)?")
 _DATE_NAME = re.compile(r"date|datum|fecha|^(day|when|time|timestamp)$", re.IGNORECASE)
 # Each way to settle an ambiguous cell: in words, and as a reading.
 _WAYS = {
@@ -52,7 +53,7 @@ class Habits:
 def guess_kind(cells: Texts) -> str:
     """Number, duration, date or category."""
     texts = sample(cells)
-    if not texts:
+    if all(map(_BARE.fullmatch, texts)):
         return "number"
     if np.mean([bool(DURATION.fullmatch(text)) for text in texts]) >= 0.9:
         return "duration"
@@ -84,12 +85,13 @@ def read_column(
     cells = _without(written.cells, (*asked.missing, *declared), written.declared)
     if cells is not written.cells:
         parsed = None
-    kind = "category" if labels and labels_name_every_value(cells, labels) else guess_kind(cells)
-    if reading.endswith("category") or (kind == "category" and not reading and not asked.text):
+    kind = guess_kind(cells)
+    has_levels = kind == "category" or (labels and labels_name_every_value(cells, labels))
+    if reading.endswith("category") or (has_levels and not reading and not asked.text):
         column = category_column(name, cells, asked, labels)
     else:
         draft = Draft(name, cells, np.empty(0))
-        is_date = _read_values(draft, guess_kind(cells), asked, habits, parsed)
+        is_date = _read_values(draft, kind, asked, habits, parsed)
         if (reading or asked.text) and np.isnan(draft.values).all() and (texts := sample(cells)):
             noun = "a date" if is_date or reading == "years" else "a number"
             raise InputError(f"{quote(name)} cannot be read as {noun}: it has {quote(texts[0])}.")

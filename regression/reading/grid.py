@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import compress, islice, zip_longest
+from typing import Any
 
 import numpy as np
 
@@ -47,6 +48,12 @@ class Grid:
 
     def row(self, index: int) -> list[str]:
         return [column[index] for column in self.columns]
+
+    def line(self, index: int | np.integer[Any]) -> int:
+        return int(self.lines[index])
+
+    def rows_on(self, first_line: int, last_line: int) -> range:
+        return range(*np.searchsorted(self.lines, [first_line, last_line + 1]).tolist())
 
     def after_gaps(self) -> Rows:
         """The rows that follow a blank line, unless the whole file is double-spaced."""

@@ -38,7 +38,7 @@ class Header:
 def find_header(grid: Grid, part: range, profile: Profile) -> Header:
     main = _row_of_labels(grid, part, profile)
     if main is None:
-        rows = ((i, grid.row(i)) for i in part[:SEARCHED_ROWS])
+        rows = ((i, grid.row(i)) for i in part[:-1][:SEARCHED_ROWS])
         full = (i for i, row in rows if profile.is_full(row) and not profile.is_comment(row))
         main = next(full, part.start)
         if not could_be_names(grid, main, part, profile):

@@ -54,13 +54,17 @@ def find_asides(
     }
 
 
-def find_ragged(grid: Grid, profile: Profile, rows: Rows, width: int) -> Rows:
-    """Rows whose values may be under the wrong names. A stray last field moves no others."""
+def find_overlong(grid: Grid, rows: Rows, width: int) -> Rows:
     long = rows[grid.widths[rows] > width]
     spills = np.zeros(len(long), dtype=bool)
     for column in grid.columns[width:]:
-        spills |= ~holding(column.take(long), "empty")
-    long = long[spills]
+        spills |= np.array(list(map(bool, column.take(long))), dtype=bool)
+    return long[spills]
+
+
+def find_ragged(grid: Grid, profile: Profile, rows: Rows, width: int) -> Rows:
+    """Rows whose values may be under the wrong names. A stray last field moves no others."""
+    long = find_overlong(grid, rows, width)
     is_shifted = np.zeros(len(long), dtype=bool)
     for index in profile.valued if len(long) else ():
         if index < width:

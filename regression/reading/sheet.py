@@ -18,7 +18,8 @@ from regression.reading.header import unique_names
 from regression.reading.layout import Layout
 from regression.reading.numerals import Numbers
 from regression.reading.rows import are_row_names
-from regression.reading.summaries import MOST_COLUMNS, Summaries
+from regression.reading.summaries import MOST_COLUMNS
+from regression.reading.totals import leave_out_summaries
 from regression.reading.wording import listing, quote, remedy
 from regression.table import Column, Decision, Table
 
@@ -34,7 +35,7 @@ class Sheet:
         if not grid.declared and self._leave_out_summaries():
             self._table = self._read()
         limits.check_shape(len(self._table), len(self.places))
-        decisions = (*self.layout.decisions, *self._table.decisions)
+        decisions = (*self.layout.ledger.decisions(), *self._table.decisions)
         self._table = replace(
             self._table, decisions=decisions, notes=tuple(d.text for d in decisions)
         )
@@ -115,8 +116,7 @@ class Sheet:
         layout, before = self.layout, len(self.layout.rows)
         numbers = [c for c in self._table.columns.values() if c.kind == "number"][::-1]
         pairs = [(c.values, self._written(c.name).cells) for c in numbers[:MOST_COLUMNS]]
-        summaries = Summaries(pairs, layout.cue)
-        layout.leave_out_summaries(sorted(summaries.found), summaries.doubtful)
+        leave_out_summaries(layout, pairs)
         return len(layout.rows) < before
 
     def _why_no_table(self) -> str:
@@ -133,7 +133,7 @@ class Sheet:
         if not has_numbers and (is_loose or not has_groups):
             return f"{what} is not a table: none of its columns holds numbers."
         part = layout.tables[layout.table]
-        cut = sum(map(len, layout.skipped.values()))
+        cut = sum(map(len, layout.ledger.skipped.values()))
         lines = [" ".join(row) for row in layout.profile.sample]
         # Labels can hold brackets and equals signs too, but then the lines are alike.
         signs = _CODE if (grid.widths == layout.width).mean() < 0.8 else _ASSIGNMENT

@@ -1,6 +1,6 @@
 """Tells apart tables that stand one under another."""
 
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import numpy as np
 
@@ -27,8 +27,14 @@ def find_tables(grid: Grid, profile: Profile, wordy: Rows) -> list[range]:
             ):
                 break
             opening -= 1
-        is_apart = opening < index or index in gaps
-        if is_apart and _are_names(grid, index, gaps) and _has_data(grid, starts[-1], opening):
+        is_titled = any(not profile.is_full(grid.row(i)) for i in range(opening, index))
+        is_apart = is_titled or opening in gaps
+        is_set_off = is_titled and opening in gaps
+        if (
+            is_apart
+            and _are_names(grid, index, gaps, is_set_off)
+            and _has_data(grid, starts[-1], opening)
+        ):
             starts.append(opening)
     return [range(*ends) for ends in pairwise([*starts, len(grid)])]
 
@@ -59,7 +65,7 @@ def _has_data(grid: Grid, start: int, stop: int) -> bool:
     return len(rows) > 2 and any(("value", "value") in pairwise(column) for column in columns)
 
 
-def _are_names(grid: Grid, index: int, gaps: set[int]) -> bool:
+def _are_names(grid: Grid, index: int, gaps: set[int], is_set_off: bool) -> bool:
     row = grid.row(index)
     if not any(content_of(cell) == "text" for cell in row) and row[0]:
         return False
@@ -71,7 +77,18 @@ def _are_names(grid: Grid, index: int, gaps: set[int]) -> bool:
     if below.among_values(row, "value"):
         are_years = len(under) > 1 and all(len(cell) == 4 for cell in under)
         return are_years and could_be_names(grid, index, range(index, stop), below)
-    # A row of data can have a word for its one number, or the same word for all of them.
-    is_repeat = any(grid.row(above) == row for above in range(min(index, 20)))
-    is_new = index not in gaps or len(set(under)) > 1 or not below.is_data(grid.row(index - 1))
-    return below.is_labels(row) and (is_repeat or is_new)
+    top = takewhile(lambda other: not below.is_data(other), map(grid.row, range(min(index, 20))))
+    if row in top:
+        return below.is_labels(row)
+    # A row of data can have words for its numbers, but then its cells recur in other rows.
+    near = [*below.sample, *map(grid.row, range(max(index - 10, 0), index))]
+    data = [other for other in near if _has_values(other)]
+    recurs = any(cell and cell == other[i] for other in data for i, cell in enumerate(row))
+    is_other_shape = (
+        index in gaps and _has_values(above := grid.row(index - 1)) and not below.is_data(above)
+    )
+    return (
+        below.is_labels(row)
+        and not recurs
+        and (is_set_off or len(set(under)) > 1 or is_other_shape)
+    )

@@ -43,6 +43,8 @@ class Draft:
         return remedy(label, f"{family}.{self.name}", *values)
 
     def examples(self, rows: Rows) -> str:
+        if len(rows) > 2 and len(set(self.cells.take(rows))) == 1:
+            return f"{quote(self.cells[rows[0]], 30)} in {count(len(rows), 'row')}"
         return listing(rows, lambda row: f"{quote(self.cells[row], 30)} in row {row + 1}", most=3)
 
     def column(self) -> Column:

@@ -95,13 +95,19 @@ class Summaries:
 
     def _subtotals(self, rows: Rows) -> list[int]:
         """Sums or means of the rows since the last such row, or else a total of all the others."""
-        found, chance = [-1], 1.0
-        while match := self._next_subtotal(rows[found[-1] + 1 :], chance < SURE):
-            found.append(match[0])
+        chain, chance = {-1: 1.0}, 1.0
+        while match := self._next_subtotal(rows[next(reversed(chain)) + 1 :], chance < SURE):
+            chain[match[0]] = match[1]
             chance *= match[1]
-        # One near the end is left to the search there, which knows more statistics.
-        if chance < SURE / 10 and (len(found) > 2 or found[1] < len(rows) - EDGE_ROWS):
-            return found[1:] + self._grand_total(rows, found[1:], found[-1] + 1)
+        found = list(chain)[1:]
+        if len(found) > 1 and found[-1] >= len(rows) - 3 and chance < SURE:
+            return found + self._grand_total(rows, found, found[-1] + 1)
+        # Matches that stop short of the end do not confirm one another. One near the end is left
+        # to the search there, which knows more statistics.
+        if sure := [
+            row for row in found if chain[row] < SURE / 100 and row < len(rows) - EDGE_ROWS
+        ]:
+            return sure
         largest = int(np.argmax(np.nan_to_num(np.abs(self._columns[0][0]))))
         return self._grand_total(rows, [], largest)
 
@@ -129,7 +135,8 @@ class Summaries:
                 pairs = zip(sums[:, before], means[:, before], strict=True)
                 known = [{"sum": total, "mean": mean} for total, mean in pairs]
                 chances = self._chances(row, known, self._sample(group), cue)
-                chance = min(chances.values(), default=1)
+                # Every row of the group was a chance to match.
+                chance = min(chances.values(), default=1) * (1 if cue else len(group))
                 # A loose match counts for a sum, as the next group's sum will confirm it or not.
                 needed = 1 if cue and follows_one else 0.02 if "sum" in chances else SURE / 10
                 if chance < needed and len(group) > (0 if cue and follows_one else 1 if cue else 2):
@@ -162,14 +169,15 @@ class Summaries:
                 chances[name] *= (
                     luck if name in names else 1 if "mean" in names and name == "sum" else miss
                 )
-        return {n: c for n, c in chances.items() if hits[n] >= max(1, filled / 2) and c < math.inf}
+        needed = max(1, filled / 2 if cue else (filled + 1) / 2)
+        return {n: c for n, c in chances.items() if hits[n] >= needed and c < math.inf}
 
 
 def _half_step(value: float, text: str) -> float:
     """How far the true value can be from one that is written to these digits."""
     digits = re.sub(r"[^0-9]", "", text.lower().partition("e")[0]).lstrip("0")[:15]
     step = min(abs(value) / int(digits), 1) if digits else 0.01
-    return step / 2 + 1e-7 * abs(value)
+    return step / 2 + 1e-11 * abs(value)
 
 
 def _luck(value: float, slack: float, others: Floats, is_cued: bool) -> float:
@@ -181,6 +189,8 @@ def _luck(value: float, slack: float, others: Floats, is_cued: bool) -> float:
         (share and value in others) or (value * 2 == low + high and len(set(others)) == 2)
     ):
         return 1
+    if value == 2 * high and len(others) > 4 and not is_cued:
+        return 1  # In a series that doubles, each value is about the sum of those before it.
     # Data seldom lie far beyond all the others, or have decimals where the others have none.
     reach = min(abs(value) / (max(-low, high) or 1), 10) if len(others) > 3 else 0
     rarity = 10 * reach**3 if reach > 1.5 else 30 if is_new_kind else 1

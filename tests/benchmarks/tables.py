@@ -12,6 +12,8 @@ import numpy as np
 import pandas as pd
 
 from components.views import VIEWS
+from regression.reading.choices import FileChoices
+from regression.reading.formats import read_as
 from tests.benchmarks.servers import serving
 from tests.referee import ROOT
 
@@ -46,6 +48,19 @@ def _write(path, n):
     pd.DataFrame(columns).round(5).to_csv(path, index=False)
 
 
+def _write_words(path):
+    """About 48 MB, in which nearly every cell differs."""
+    letters = np.random.default_rng(1).integers(97, 123, (7, 950_000, 6), dtype=np.uint8)
+    columns = {f"t{i}": words.view("S6").ravel().astype(str) for i, words in enumerate(letters)}
+    pd.DataFrame(columns).to_csv(path, index=False)
+
+
+def _reading(path):
+    started = time.process_time()
+    sheet = read_as("text", path.read_bytes(), FileChoices())
+    return f"{1000 * (time.process_time() - started):.0f} of CPU, for {sheet.nbytes >> 20} MB"
+
+
 def tables():
     """All in milliseconds. A view is timed on first opening, and a slider on its second frame."""
     with serving("regplane") as server, tempfile.TemporaryDirectory() as folder:
@@ -53,11 +68,13 @@ def tables():
         def frames(**ask):
             return _timed(f"{server.url}api/frames", json.dumps(ask).encode())[1]
 
+        _write_words(path := Path(folder, "words.csv"))
+        print(f"seven columns of text: reading {_reading(path)}")
         for n in (1000, 100_000, 1_000_000):
             _write(path := Path(folder, "table.csv"), n)
             reply, upload = _timed(f"{server.url}api/uploads?name=table.csv", path.read_bytes())
             link = f"data={json.loads(reply)['data']}&y=y&x=a&x=b&x=c&x=g"
-            print(f"n = {n}: upload {upload}")
+            print(f"n = {n}: upload {upload}; reading {_reading(path)}")
             print("  views", {view: frames(link=f"{link}&view={view}") for view in VIEWS})
             moved = {
                 name: [frames(link=f"{link}&{rest}", vary=key, values=[value + i]) for i in (0, 1)][

@@ -56,6 +56,8 @@ def test_rows_of_ordinary_data_are_never_taken_for_summaries():
         lambda n: random.normal(170, 10, n).round(),
         lambda n: random.lognormal(1, 1, n).round(1),
         lambda n: np.arange(1, n + 1),
+        lambda n: 2 ** np.arange(n),
+        lambda n: random.integers(-50, 50, n),
     ]
     for _ in range(100):
         n = random.choice([5, 10, 30])
@@ -69,6 +71,11 @@ def test_rows_of_ordinary_data_are_never_taken_for_summaries():
 def test_stacked_tables_are_read_one_at_a_time_or_joined(read, between, names):
     text = f"{names}\n{ROWS}{between}{names}\np,40,2\nq,30,5\nr,20,1\n"
     assert [len(read(text, table=table)) for table in ("", "2", "all")] == [8, 3, 11]
+
+
+@pytest.mark.parametrize("words", ["c,ill\nd,absent", "c,\nd,ill"])
+def test_words_among_the_numbers_do_not_begin_another_table(read, words):
+    assert len(read(f"g,y\na,1\nb,2\nz,7\n{words}\ne,5\nf,3\nh,8\n")) == 8
 
 
 def test_a_block_of_details_is_not_the_table(read):

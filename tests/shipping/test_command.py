@@ -65,6 +65,16 @@ def test_a_mistake_is_named(fit, arguments, message):
     assert message in fit(*arguments.split())
 
 
+def test_flags_say_how_a_file_is_read(fit, tmp_path):
+    (path := tmp_path / "t.csv").write_text("made,up\na  b,c\n1,2\n2,-7\n3,5\n4,n\n5,6\n6,9\n7,1\n")
+    flags = ["--header", 2, "--last", 8, "--missing", -7, "--missing", "c=n", "--json"]
+    result = fit(path, "--y", "c", "--x", "a  b", *flags)
+    assert (result["n"], result["notes"]) == (4, ["2 rows dropped: c is missing."])
+    assert "is a guess" in fit(path, *flags)["notes"][-1]
+    assert "There is no table 2" in fit(path, "--table", 2)
+    assert "--encoding klingon: it must name an encoding" in fit(path, "--encoding", "klingon")
+
+
 def imported_by(code):
     script = f"{code}\nimport sys; print(*{{name.partition('.')[0] for name in sys.modules}})"
     return set(subprocess.check_output([sys.executable, "-c", script], cwd=ROOT).decode().split())
@@ -74,3 +84,13 @@ def test_fit_starts_without_the_web_stack():
     loaded = imported_by("from components.cli import main; main(['fit', 'galton'])")
     assert "regression" in loaded
     assert not {"dash", "flask", "plotly"} & loaded
+
+
+def test_text_and_workbooks_are_read_without_pandas():
+    loaded = imported_by(
+        "from pathlib import Path; from regression.reading.formats import FileChoices, read_as\n"
+        "for kind, name in (('text', 'sigma-row.csv'), ('workbook', 'merged-cells.xlsx')):\n"
+        "    read_as(kind, Path('tests/reading/tables', name).read_bytes(), FileChoices())"
+    )
+    assert "python_calamine" in loaded
+    assert not {"pandas", "pyreadstat", "rdata"} & loaded

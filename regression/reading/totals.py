@@ -1,0 +1,54 @@
+"""Takes the rows that summarise others out of a layout, and asks about those that may."""
+
+import numpy as np
+
+from regression.reading.layout import Layout
+from regression.reading.profile import content_of
+from regression.reading.summaries import ANY, EDGE_ROWS, Summaries, cue_in
+from regression.reading.wording import remedy
+from regression.table import Floats
+from regression.texts import Texts
+
+_WHY = "whose numbers summarise other rows"
+
+
+def leave_out_summaries(layout: Layout, columns: list[tuple[Floats, Texts]]) -> None:
+    """A first or last line that the user has chosen stays, whatever it holds."""
+    grid, ledger, choices, rows = layout.grid, layout.ledger, layout.choices, layout.rows
+    summaries = Summaries(columns, lambda row: _cue(layout, int(rows[row])))
+    found = np.array(sorted(summaries.found), dtype=np.intp)
+    at_top = found[found == np.arange(len(found))]
+    at_end = found[found == np.arange(len(rows) - len(found), len(rows))]
+    if len(at_top) and not choices.first:
+        ledger.cut(rows[at_top], _WHY, remedy("Keep as data", "first", grid.line(rows[0])))
+    if len(at_end) and not choices.last:
+        ledger.cut(rows[at_end], _WHY, remedy("Keep as data", "last", grid.line(rows[-1])))
+    if choices.skip:
+        return
+    ledger.skip(rows[np.setdiff1d(found, [*at_top, *at_end])], _WHY)
+    doubtful = summaries.doubtful + _labelled_as_totals(grid.columns[0].take(rows))
+    if len(found) and len(rows) - found[-1] <= min(6, len(rows) / 3):
+        # A few rows under a summary are probably statistics of other kinds.
+        doubtful += range(found[-1], len(rows))
+    kept = np.setdiff1d(np.array(doubtful, dtype=np.intp), found)
+    ledger.doubt(rows[kept], "Kept {}. Is such a line a summary of others?")
+
+
+def _cue(layout: Layout, index: int) -> str:
+    """What suggests, before any arithmetic, that a row of the grid is a summary."""
+    columns, profile = layout.grid.columns, layout.profile
+    if named := max(cue_in(column[index]) for column in columns[:3]):
+        return named
+    first = (profile.used or [0])[0]
+    content = content_of(columns[first][index])
+    is_odd = content == "empty" or (content == "text" and first in profile.valued)
+    alike = sum(content_of(row[first]) == content for row in profile.sample)
+    return ANY if is_odd and alike <= max(3, len(profile.sample) / 2) else ""
+
+
+def _labelled_as_totals(labels: Texts) -> list[int]:
+    """A label that many rows have, such as the rating “Average”, is data."""
+    size = len(labels)
+    rows = range(size) if size < 2000 else [*range(EDGE_ROWS), *range(size - EDGE_ROWS, size)]
+    found = [row for row in rows if cue_in(labels[row]) in ("sum mean", "mean", "median")]
+    return found if len(found) <= max(2, len(rows) / 5) else []
