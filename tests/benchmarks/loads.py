@@ -71,11 +71,11 @@ def caches():
     with _regplane() as server:
         visitor, tables = Visitor(server.port), [_widest_table(seed) for seed in range(5)]
         model = "&y=a" + "".join(f"&x={name}" for name in "bcdefghijklmnopqrstuvwxy")
-        with _watched(server, "five tables of 1,000,000 × 25, each in every view"):
+        with _watched(server, "five tables of 1,000,000 × 25, each in several views"):
             for table in tables:
                 link = f"data={visitor.upload('wide.csv', table)}{model}&omit=1"
                 print(f"1,000,000 × 25 with omit=1: {_repeated(visitor, link)}")
-                for view in ("slopes", "sampling", "diagnostics", "algebra", "vectors"):
+                for view in ("slopes", "sampling", "diagnostics", "algebra", "by-hand"):
                     visitor.screen(f"{link}&view={view}")
         print(f"afterwards: {server.megabytes()} MB")
 
