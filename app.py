@@ -3,11 +3,11 @@
 import sys
 
 if __name__ == "__main__":
-    from components.cli import main
+    from regplane.components.hosts.cli import main
 
     sys.exit(main())
 else:
-    from components.server import create_app
+    from regplane.components.hosts.dash.server import create_app
 
     app = create_app()
     server = app.server

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regression.inference import Fit
-from regression.solver import DEPENDENT, triangle
-from regression.table import Floats
+from regplane.regression.inference import Fit
+from regplane.regression.solver import DEPENDENT, triangle
+from regplane.regression.table import Floats
 
 
 @dataclass(frozen=True, eq=False)

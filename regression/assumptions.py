@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from regression.inference import Fit, ratio
-from regression.table import Floats
+from regplane.regression.inference import Fit, ratio
+from regplane.regression.table import Floats
 
 # Neighbours count as correlated above this size, and this many times the size that chance gives.
 LEAST_CORRELATION = 0.2

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from regression.table import Floats
+from regplane.regression.table import Floats
 
 BLOCK_CELLS = 16_384  # Temporaries of this size stay in the processor's cache.
 

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from regression.errors import InputError
-from regression.lazy import cached_property
-from regression.table import Column, Floats
+from regplane.regression.errors import InputError
+from regplane.regression.lazy import cached_property
+from regplane.regression.table import Column, Floats
 
 INTERCEPT = "(Intercept)"
 TRANSFORMS = ("log", "exp", "centre", "standardise")

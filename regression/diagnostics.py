@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from regression.distributions import normal_quantile, t_both_tails
-from regression.inference import Fit, ratio
-from regression.table import Floats
+from regplane.regression.distributions import normal_quantile, t_both_tails
+from regplane.regression.inference import Fit, ratio
+from regplane.regression.table import Floats
 
 
 def standardised(fit: Fit) -> Floats:

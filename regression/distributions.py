@@ -6,7 +6,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from regression.table import Floats
+from regplane.regression.table import Floats
 
 # Wichura's algorithm AS 241 (Applied Statistics, 1988), which R's qnorm also follows. Each table
 # holds a ratio of polynomials: a row for each power, the highest first, of top and bottom.

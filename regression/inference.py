@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regression.distributions import f_upper_tail, t_both_tails, t_critical
-from regression.errors import InputError
-from regression.lazy import cached_property
-from regression.solver import Solution, solve
-from regression.table import Floats, Rows
+from regplane.regression.distributions import f_upper_tail, t_both_tails, t_critical
+from regplane.regression.errors import InputError
+from regplane.regression.lazy import cached_property
+from regplane.regression.solver import Solution, solve
+from regplane.regression.table import Floats, Rows
 
 LEVEL = 0.95
 

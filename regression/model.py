@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from regression.design import TRANSFORMS, Design, Model, Variable, build_design
-from regression.errors import InputError
-from regression.inference import Fit, least_squares
-from regression.lazy import cached_property
-from regression.table import Column, Floats, Rows, Table
+from regplane.regression.design import TRANSFORMS, Design, Model, Variable, build_design
+from regplane.regression.errors import InputError
+from regplane.regression.inference import Fit, least_squares
+from regplane.regression.lazy import cached_property
+from regplane.regression.table import Column, Floats, Rows, Table
 
 MAX_CELLS = 30_000_000
 BY_HAND = "left out by hand"

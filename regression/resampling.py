@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from regression.inference import LEVEL, Fit, cluster_sums, ratio, t_quantile
-from regression.solver import r_factor
-from regression.stream import Stream
-from regression.table import Floats
+from regplane.regression.inference import LEVEL, Fit, cluster_sums, ratio, t_quantile
+from regplane.regression.solver import r_factor
+from regplane.regression.stream import Stream
+from regplane.regression.table import Floats
 
 BLOCK_VALUES = 500_000
 # The root of the χ² quantile with two degrees of freedom.

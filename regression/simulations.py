@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from regression.design import INTERCEPT
-from regression.stream import normals
-from regression.table import Column, Floats, Table
+from regplane.regression.design import INTERCEPT
+from regplane.regression.stream import normals
+from regplane.regression.table import Column, Floats, Table
 
 Values = Mapping[str, Any]
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regression.inference import Fit, ratio
-from regression.table import Floats
+from regplane.regression.inference import Fit, ratio
+from regplane.regression.table import Floats
 
 
 def simple_line(x: Floats, y: Floats) -> tuple[float, float]:

@@ -9,9 +9,9 @@ from operator import mul
 import numpy as np
 from numpy.typing import NDArray
 
-from regression.compensated import residuals_and_gradient
-from regression.errors import InputError
-from regression.table import Floats, Rows
+from regplane.regression.compensated import residuals_and_gradient
+from regplane.regression.errors import InputError
+from regplane.regression.table import Floats, Rows
 
 EPSILON = float(np.finfo(float).eps)
 # Unit columns that cancel to one part in this many are dependent. NIST's Filip reaches 5e9.

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from cachetools import LRUCache, cached
 
-from regression.distributions import normal_quantile
-from regression.table import Floats
+from regplane.regression.distributions import normal_quantile
+from regplane.regression.table import Floats
 
 MAX_SEED = 2**31 - 1
 

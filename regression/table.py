@@ -10,8 +10,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from regression.errors import InputError
-from regression.texts import Texts
+from regplane.regression.errors import InputError
+from regplane.regression.texts import Texts
 
 Floats = NDArray[np.floating[Any]]
 Rows = NDArray[np.intp]

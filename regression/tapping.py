@@ -8,7 +8,7 @@ from typing import Literal, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from regression.table import Column, Floats, Rows, Table, alphabetical
+from regplane.regression.table import Column, Floats, Rows, Table, alphabetical
 
 HANDS = ("dominant", "non-dominant")
 FINGERS = ("index", "little")

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regression.model import Regression
-from regression.simulations import TRUE_TERMS, variables_of
-from regression.table import Floats
+from regplane.regression.model import Regression
+from regplane.regression.simulations import TRUE_TERMS, variables_of
+from regplane.regression.table import Floats
 
 
 @dataclass(frozen=True, eq=False)

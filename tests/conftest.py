@@ -3,7 +3,7 @@ import time
 import pytest
 from hypothesis import HealthCheck, settings
 
-from components.server import create_app
+from regplane.components.hosts.dash.server import create_app
 
 settings.register_profile(
     "seeded",

@@ -6,23 +6,23 @@ from html import unescape
 
 import numpy as np
 
-from components.frames import answer
-from components.frames.frame import make_frame
-from components.frames.registry import SETTINGS
-from components.scenario.scenario import read_link
-from components.sources.files import file_source
+from regplane.components.engine.frames import answer
+from regplane.components.engine.frames.frame import make_frame
+from regplane.components.engine.frames.registry import SETTINGS
+from regplane.components.engine.settings.link import read_link
+from regplane.components.engine.sources.files import file_source
 
 
-def frame_of(link):
-    scenario, problems = read_link(link, SETTINGS)
+def frame_of(query):
+    link, problems = read_link(query, SETTINGS)
     assert not problems
-    return make_frame(scenario)
+    return make_frame(link)
 
 
-def stage_of(link):
-    frame = frame_of(link)
+def analysis_of(query):
+    frame = frame_of(query)
     assert not frame.problems
-    return frame.stage
+    return frame.analysis
 
 
 def text(html):
@@ -36,8 +36,8 @@ def _gap(match):
 class Shown:
     """What the browser would receive."""
 
-    def __init__(self, link=None, content=None):
-        self.content = content or answer.screen(link)
+    def __init__(self, query=None, content=None):
+        self.content = content or answer.screen(query)
         self.frame = self.content["frames"][0]
         self.text = {id: text(html) for id, html in self.frame["html"].items()}
         marks = self.frame["scene"]["marks"] if self.frame["scene"] else []
@@ -54,7 +54,7 @@ class Shown:
         return low + (self.cube(name, part) + 1) * (high - low) / 2
 
 
-def on_table(csv, link):
+def on_table(csv, query):
     """What a link shows of a table with this text."""
     source = file_source(f"table-{hash(csv)}", "table.csv", csv.encode)
-    return Shown(content=answer.screen(link, find=lambda key: source))
+    return Shown(content=answer.screen(query, find=lambda key: source))

@@ -1,6 +1,6 @@
 // The card on the projector, and the poster that its QR code opens.
 
-import { element } from "../js/dom.js";
+import { element } from "../js/explorer/dom.js";
 import { polling } from "./polling.js";
 import { ask, Refusal, roomsUrl, Unanswered } from "./server.js";
 

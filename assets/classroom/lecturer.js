@@ -1,6 +1,6 @@
 // The lecturer's side of the finger-tapping experiment.
 
-import { on, tell } from "../js/dom.js";
+import { on, tell } from "../js/explorer/dom.js";
 import { mountCard } from "./card.js";
 import { mountPanel } from "./panel.js";
 import { ask, roomsUrl } from "./server.js";

@@ -1,7 +1,7 @@
 // The dialog's content. The server renders each page; this sends its forms and keeps it current.
 
-import { element } from "../js/dom.js";
-import { morph } from "../js/morph.js";
+import { element } from "../js/explorer/dom.js";
+import { morph } from "../js/explorer/morph.js";
 import { polling } from "./polling.js";
 import { ask, Refusal, roomsUrl, Unanswered } from "./server.js";
 

@@ -1,7 +1,7 @@
 // Requests to the lecturer's routes in components/classroom/lecturer.py.
 
-import { saveFile } from "../js/dom.js";
-import { OWN_PAGE } from "../js/server.js";
+import { saveFile } from "../js/explorer/dom.js";
+import { OWN_PAGE } from "../js/hosts/http.js";
 
 export const roomsUrl = (path = "") => new URL(`../../class/rooms${path}`, import.meta.url);
 

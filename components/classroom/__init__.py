@@ -2,8 +2,8 @@
 
 import flask
 
-from components.classroom import lecturer, phone, refusals
-from components.classroom.tables import room_source
+from regplane.components.classroom import lecturer, phone, refusals
+from regplane.components.classroom.tables import room_source
 
 __all__ = ["blueprint", "room_source"]
 

@@ -5,9 +5,9 @@ from sqlite3 import Connection
 
 import orjson
 
-from components.classroom import rooms
-from components.classroom.rooms import Room
-from regression.tapping import Answers
+from regplane.components.classroom import rooms
+from regplane.components.classroom.rooms import Room
+from regplane.regression.tapping import Answers
 
 
 @dataclass(frozen=True)

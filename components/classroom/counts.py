@@ -5,12 +5,12 @@ from sqlite3 import Connection, Row
 
 import orjson
 
-from components.classroom import answers, rooms, runs
-from components.classroom.answers import Dated
-from components.classroom.rooms import Room
-from components.classroom.submissions import Submission
-from regression.errors import InputError
-from regression.tapping import Run
+from regplane.components.classroom import answers, rooms, runs
+from regplane.components.classroom.answers import Dated
+from regplane.components.classroom.rooms import Room
+from regplane.components.classroom.submissions import Submission
+from regplane.regression.errors import InputError
+from regplane.regression.tapping import Run
 
 
 def save(sql: Connection, room: Room, typed: Submission) -> str:

@@ -10,10 +10,10 @@ import segno
 from flask import render_template
 from markupsafe import Markup
 
-from components.classroom import address, rooms, runs, settings, submissions
-from components.classroom.rooms import Room
-from components.storage import database
-from components.storage.owners import owner
+from regplane.components.classroom import address, rooms, runs, settings, submissions
+from regplane.components.classroom.rooms import Room
+from regplane.components.hosts.dash.storage import database
+from regplane.components.hosts.dash.storage.owners import owner
 
 
 def home(known: str = "") -> dict[str, str]:

@@ -13,17 +13,25 @@ import flask
 from flask import request
 from flask.typing import ResponseReturnValue
 
-from components.caching import CACHES
-from components.classroom import address, counts, fragments, rooms, runs, submissions, switching
-from components.classroom.rooms import Room
-from components.classroom.settings import Settings, whole_number
-from components.classroom.tables import TABLES, data_key
-from components.classroom.throttle import Throttle
-from components.spreadsheet import attachment, csv_download
-from components.storage import database
-from components.storage.owners import ensure_owner, owner, require_same_origin
-from regression.errors import InputError
-from regression.tapping import Experiment, simulated_class
+from regplane.components.classroom import (
+    address,
+    counts,
+    fragments,
+    rooms,
+    runs,
+    submissions,
+    switching,
+)
+from regplane.components.classroom.rooms import Room
+from regplane.components.classroom.settings import Settings, whole_number
+from regplane.components.classroom.tables import TABLES, data_key
+from regplane.components.classroom.throttle import Throttle
+from regplane.components.engine.caching.cache import CACHES
+from regplane.components.engine.export.spreadsheet import attachment, csv_download
+from regplane.components.hosts.dash.storage import database
+from regplane.components.hosts.dash.storage.owners import ensure_owner, owner, require_same_origin
+from regplane.regression.errors import InputError
+from regplane.regression.tapping import Experiment, simulated_class
 
 routes = flask.Blueprint("lecturer", __name__, url_prefix="/class")
 

@@ -6,14 +6,14 @@ import flask
 from flask import render_template, request
 from flask.typing import ResponseReturnValue
 
-from components.classroom import refusals, rooms, runs, submissions
-from components.classroom.refusals import NoSuchRoom
-from components.classroom.rooms import Room
-from components.classroom.settings import Settings
-from components.classroom.throttle import Throttle
-from components.storage import database
-from regression.errors import InputError
-from regression.tapping import bin_middles, tap_rates
+from regplane.components.classroom import refusals, rooms, runs, submissions
+from regplane.components.classroom.refusals import NoSuchRoom
+from regplane.components.classroom.rooms import Room
+from regplane.components.classroom.settings import Settings
+from regplane.components.classroom.throttle import Throttle
+from regplane.components.hosts.dash.storage import database
+from regplane.regression.errors import InputError
+from regplane.regression.tapping import bin_middles, tap_rates
 
 routes = flask.Blueprint("phone", __name__, url_prefix="/join")
 

@@ -4,8 +4,8 @@ import flask
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
-from components.storage.database import StorageError
-from regression.errors import InputError
+from regplane.components.hosts.dash.storage.database import StorageError
+from regplane.regression.errors import InputError
 
 MAX_REQUEST_BYTES = 64_000
 

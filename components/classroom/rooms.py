@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from datetime import date
 from sqlite3 import Connection, Row
 
-from components.classroom.refusals import NoSuchRoom
-from components.classroom.settings import Settings
-from components.storage.owners import fingerprint, new_secret
-from regression.errors import InputError
+from regplane.components.classroom.refusals import NoSuchRoom
+from regplane.components.classroom.settings import Settings
+from regplane.components.hosts.dash.storage.owners import fingerprint, new_secret
+from regplane.regression.errors import InputError
 
 # No vowels, so that a code spells nothing; no digits, so that nothing looks alike.
 CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"

@@ -8,15 +8,15 @@ from sqlite3 import Connection
 import numpy as np
 import orjson
 
-from components.classroom import answers, rooms
-from components.classroom.answers import Dated
-from components.classroom.refusals import RoomClosed, TooMany
-from components.classroom.rooms import Room
-from components.classroom.submissions import MAX_STUDENTS, Correction, Submission
-from components.display.numbers import count
-from components.storage.owners import fingerprint
-from regression.errors import InputError
-from regression.tapping import Experiment, Run
+from regplane.components.classroom import answers, rooms
+from regplane.components.classroom.answers import Dated
+from regplane.components.classroom.refusals import RoomClosed, TooMany
+from regplane.components.classroom.rooms import Room
+from regplane.components.classroom.submissions import MAX_STUDENTS, Correction, Submission
+from regplane.components.engine.display.numbers import count
+from regplane.components.hosts.dash.storage.owners import fingerprint
+from regplane.regression.errors import InputError
+from regplane.regression.tapping import Experiment, Run
 
 MAX_RUNS = 5000
 MAX_RUNS_EACH = 40

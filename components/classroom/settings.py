@@ -5,8 +5,15 @@ from dataclasses import dataclass
 
 import orjson
 
-from regression.errors import InputError
-from regression.tapping import DEFAULT_DURATION, GAMING, OWN_COLUMNS, SLEEP, SPORT, Question
+from regplane.regression.errors import InputError
+from regplane.regression.tapping import (
+    DEFAULT_DURATION,
+    GAMING,
+    OWN_COLUMNS,
+    SLEEP,
+    SPORT,
+    Question,
+)
 
 MIN_DURATION, MAX_DURATION = 3, 120
 SUGGESTED = (SLEEP, GAMING, SPORT)

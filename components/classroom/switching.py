@@ -7,16 +7,16 @@ from collections.abc import Mapping
 from itertools import permutations
 from urllib.parse import parse_qs, urlencode
 
-from components.classroom.settings import OWN_QUESTIONS, SUGGESTED
-from components.classroom.tables import OPENINGS, data_key
-from components.scenario import settings as s
-from regression.tapping import OWN_COLUMNS
+from regplane.components.classroom.settings import OWN_QUESTIONS, SUGGESTED
+from regplane.components.classroom.tables import OPENINGS, data_key
+from regplane.components.engine.settings import shared as s
+from regplane.regression.tapping import OWN_COLUMNS
 
 Link = dict[str, list[str]]
 
 TIME = "time"
 MAX_COLUMNS = len(OWN_COLUMNS) + len(SUGGESTED) + OWN_QUESTIONS
-RESPONSES = {table: str(opening["y"]) for table, opening in OPENINGS.items()}
+RESPONSES = {table: str(first_model["y"]) for table, first_model in OPENINGS.items()}
 X, Y = s.PREDICTORS.key, s.RESPONSE.key
 TERMS = (X, s.SQUARES.key, s.INTERACTIONS.key)
 MODEL = (Y, *TERMS, s.TRANSFORM.key, s.INTERCEPT.key)

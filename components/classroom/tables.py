@@ -4,13 +4,13 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from components.classroom import rooms, runs
-from components.sources.simulated import RUNS_MODEL, TIME_MODEL
-from components.sources.source import Source
-from components.storage import database
-from components.storage.owners import owner
-from regression.table import Table
-from regression.tapping import Experiment
+from regplane.components.classroom import rooms, runs
+from regplane.components.engine.sources.simulated import RUNS_MODEL, TIME_MODEL
+from regplane.components.engine.sources.source import Source
+from regplane.components.hosts.dash.storage import database
+from regplane.components.hosts.dash.storage.owners import owner
+from regplane.regression.table import Table
+from regplane.regression.tapping import Experiment
 
 DATA = re.compile(r"room-([0-9a-z]+)-(runs|time)")
 TABLES = {"runs": Experiment.runs_table, "time": Experiment.time_table}
@@ -40,7 +40,7 @@ def room_source(data: str) -> Source | None:
         data,
         f"{room.title}: {SUBTITLES[table]}",
         load,
-        opening=OPENINGS[table],
+        first_model=OPENINGS[table],
         version=room.version,
         growing=room.is_open,
         room=room.id,

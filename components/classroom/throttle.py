@@ -12,7 +12,7 @@ from time import monotonic
 import flask
 from cachetools import LRUCache
 
-from components.classroom.refusals import TooMany
+from regplane.components.classroom.refusals import TooMany
 
 MAX_NETWORKS = 10_000
 

@@ -6,10 +6,10 @@ A value is removed or changed only on evidence, and each such Decision names the
 reverses it. What is doubtful stays as written.
 """
 
-from regression.reading.choices import READINGS, FileChoices
-from regression.reading.formats import read_file, read_sheet, read_table
-from regression.reading.sheet import Sheet
-from regression.reading.suggest import suggest_model
+from regplane.regression.reading.choices import READINGS, FileChoices
+from regplane.regression.reading.formats import read_file, read_sheet, read_table
+from regplane.regression.reading.sheet import Sheet
+from regplane.regression.reading.suggest import suggest_model
 
 __all__ = [
     "READINGS",

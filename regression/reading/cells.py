@@ -6,8 +6,8 @@ from itertools import count
 
 import numpy as np
 
-from regression.table import Rows
-from regression.texts import Texts
+from regplane.regression.table import Rows
+from regplane.regression.texts import Texts
 
 SAMPLE_SIZE = 400
 

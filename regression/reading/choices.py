@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from regression.errors import InputError
+from regplane.regression.errors import InputError
 
 DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
 READINGS = {

@@ -5,20 +5,24 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from regression.errors import InputError
-from regression.reading import dates as calendar
-from regression.reading.categories import category_column, doubtful_labels, labels_name_every_value
-from regression.reading.cells import sample
-from regression.reading.choices import DAY_FIRST, MONTH_FIRST, READINGS, ColumnChoices
-from regression.reading.codes import settle_codes
-from regression.reading.dates import USUAL_CENTURY, Dates, parse_dates
-from regression.reading.grid import Declared
-from regression.reading.numerals import DURATION, Numbers, parse_durations, parse_numbers
-from regression.reading.spelling import MEASURE, spelling_of
-from regression.reading.strays import Draft, report_gaps, settle_text, unit_named
-from regression.reading.wording import decision, listing, quote, remedy
-from regression.table import Column
-from regression.texts import Texts
+from regplane.regression.errors import InputError
+from regplane.regression.reading import dates as calendar
+from regplane.regression.reading.categories import (
+    category_column,
+    doubtful_labels,
+    labels_name_every_value,
+)
+from regplane.regression.reading.cells import sample
+from regplane.regression.reading.choices import DAY_FIRST, MONTH_FIRST, READINGS, ColumnChoices
+from regplane.regression.reading.codes import settle_codes
+from regplane.regression.reading.dates import USUAL_CENTURY, Dates, parse_dates
+from regplane.regression.reading.grid import Declared
+from regplane.regression.reading.numerals import DURATION, Numbers, parse_durations, parse_numbers
+from regplane.regression.reading.spelling import MEASURE, spelling_of
+from regplane.regression.reading.strays import Draft, report_gaps, settle_text, unit_named
+from regplane.regression.reading.wording import decision, listing, quote, remedy
+from regplane.regression.table import Column
+from regplane.regression.texts import Texts
 
 MARKS = {"decimal-point": ".", "decimal-comma": ","}
 _BARE = re.compile(r"-?[0-9]{1,15}([.,][0-9]+)?")

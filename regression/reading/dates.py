@@ -6,10 +6,10 @@ from datetime import date
 
 import numpy as np
 
-from regression.reading.cells import distinct
-from regression.reading.choices import DAY_FIRST, MONTH_FIRST
-from regression.table import Floats
-from regression.texts import Texts
+from regplane.regression.reading.cells import distinct
+from regplane.regression.reading.choices import DAY_FIRST, MONTH_FIRST
+from regplane.regression.table import Floats
+from regplane.regression.texts import Texts
 
 LONGEST_DATE = 60
 # As in R and POSIX, 69 is 1969 and 68 is 2068.

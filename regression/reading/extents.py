@@ -9,8 +9,8 @@ from typing import IO
 from xml.parsers import expat
 from zipfile import ZipFile
 
-from regression.errors import InputError
-from regression.reading import limits
+from regplane.regression.errors import InputError
+from regplane.regression.reading import limits
 
 # The row and column of the first cell and of the last, counted from 0.
 Merge = tuple[tuple[int, int], tuple[int, int]]

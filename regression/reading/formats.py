@@ -5,16 +5,16 @@ import re
 from pathlib import Path
 from typing import Any
 
-from regression.errors import InputError
-from regression.reading import limits
-from regression.reading.choices import FileChoices
-from regression.reading.delimited import read_delimited
-from regression.reading.isolation import isolated
-from regression.reading.r_files import is_r_file, read_r
-from regression.reading.sheet import Sheet
-from regression.reading.statistical import read_statistical
-from regression.reading.wording import quote
-from regression.table import Table
+from regplane.regression.errors import InputError
+from regplane.regression.reading import limits
+from regplane.regression.reading.choices import FileChoices
+from regplane.regression.reading.delimited import read_delimited
+from regplane.regression.reading.isolation import isolated
+from regplane.regression.reading.r_files import is_r_file, read_r
+from regplane.regression.reading.sheet import Sheet
+from regplane.regression.reading.statistical import read_statistical
+from regplane.regression.reading.wording import quote
+from regplane.regression.table import Table
 
 # Text longer than this is read in another process too, where it cannot slow other users.
 SHORT_TEXT = 200_000
@@ -73,7 +73,7 @@ def read_as(kind: str, data: bytes, choices: FileChoices) -> Sheet:
     if kind == "text":
         grid = read_delimited(data, choices)
     elif kind == "workbook":
-        from regression.reading.workbooks import read_workbook
+        from regplane.regression.reading.workbooks import read_workbook
 
         grid = read_workbook(data, choices)
     elif kind == "R":

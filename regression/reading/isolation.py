@@ -17,8 +17,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
-from regression.errors import InputError
-from regression.reading import limits
+from regplane.regression.errors import InputError
+from regplane.regression.reading import limits
 
 T = TypeVar("T")
 MAX_WORKERS = 2

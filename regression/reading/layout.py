@@ -4,16 +4,16 @@ import re
 
 import numpy as np
 
-from regression.errors import InputError
-from regression.reading import rows as odd
-from regression.reading.choices import FileChoices, line_spans
-from regression.reading.grid import Grid
-from regression.reading.header import RULE, Header, find_header, name_columns
-from regression.reading.ledger import Ledger
-from regression.reading.profile import COMMENT, Profile
-from regression.reading.stacks import find_tables, main_table
-from regression.reading.wording import count, remedy
-from regression.table import Rows
+from regplane.regression.errors import InputError
+from regplane.regression.reading import rows as odd
+from regplane.regression.reading.choices import FileChoices, line_spans
+from regplane.regression.reading.grid import Grid
+from regplane.regression.reading.header import RULE, Header, find_header, name_columns
+from regplane.regression.reading.ledger import Ledger
+from regplane.regression.reading.profile import COMMENT, Profile
+from regplane.regression.reading.stacks import find_tables, main_table
+from regplane.regression.reading.wording import count, remedy
+from regplane.regression.table import Rows
 
 MOST_CHOSEN_HEADER_ROWS = 20
 # Beyond this share of rows with the wrong number of fields, the file itself is misunderstood.

@@ -1,6 +1,6 @@
 """How large a file may be."""
 
-from regression.errors import InputError
+from regplane.regression.errors import InputError
 
 MEGABYTE = 2**20
 MAX_BYTES = 50 * MEGABYTE

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from regression.reading.spelling import spelling_of
+from regplane.regression.reading.spelling import spelling_of
 
 # In order of preference. Two spaces stand for aligned columns whose values hold single spaces.
 _TRIED = ("\t", ";", "|", ",", " ", "  ")

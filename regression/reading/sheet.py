@@ -7,21 +7,21 @@ from types import MappingProxyType
 
 import numpy as np
 
-from regression.errors import InputError
-from regression.reading import limits
-from regression.reading.cells import tidy
-from regression.reading.choices import ColumnChoices, FileChoices
-from regression.reading.columns import Habits, Parsed, Written, parse, read_column
-from regression.reading.dates import Dates
-from regression.reading.grid import Declared, Grid
-from regression.reading.header import unique_names
-from regression.reading.layout import Layout
-from regression.reading.numerals import Numbers
-from regression.reading.rows import are_row_names
-from regression.reading.summaries import MOST_COLUMNS
-from regression.reading.totals import leave_out_summaries
-from regression.reading.wording import listing, quote, remedy
-from regression.table import Column, Decision, Table
+from regplane.regression.errors import InputError
+from regplane.regression.reading import limits
+from regplane.regression.reading.cells import tidy
+from regplane.regression.reading.choices import ColumnChoices, FileChoices
+from regplane.regression.reading.columns import Habits, Parsed, Written, parse, read_column
+from regplane.regression.reading.dates import Dates
+from regplane.regression.reading.grid import Declared, Grid
+from regplane.regression.reading.header import unique_names
+from regplane.regression.reading.layout import Layout
+from regplane.regression.reading.numerals import Numbers
+from regplane.regression.reading.rows import are_row_names
+from regplane.regression.reading.summaries import MOST_COLUMNS
+from regplane.regression.reading.totals import leave_out_summaries
+from regplane.regression.reading.wording import listing, quote, remedy
+from regplane.regression.table import Column, Decision, Table
 
 _ASSIGNMENT = re.compile(r"^[\w.$]+ ?(<- |= [\w.]*[(\[])")
 _CODE = re.compile(r"<-|\s:?=\s|\w\(|[{}]\s*$")

@@ -4,10 +4,10 @@ from itertools import pairwise, takewhile
 
 import numpy as np
 
-from regression.reading.grid import Grid
-from regression.reading.header import could_be_names
-from regression.reading.profile import Profile, content_of
-from regression.table import Rows
+from regplane.regression.reading.grid import Grid
+from regplane.regression.reading.header import could_be_names
+from regplane.regression.reading.profile import Profile, content_of
+from regplane.regression.table import Rows
 
 MOST_BREAKS = 1000
 

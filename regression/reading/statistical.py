@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from regression.errors import InputError
-from regression.reading import limits
-from regression.reading.choices import FileChoices
-from regression.reading.grid import Declared, Grid
-from regression.reading.stored import as_text
-from regression.texts import Texts
+from regplane.regression.errors import InputError
+from regplane.regression.reading import limits
+from regplane.regression.reading.choices import FileChoices
+from regplane.regression.reading.grid import Declared, Grid
+from regplane.regression.reading.stored import as_text
+from regplane.regression.texts import Texts
 
 _READERS = {
     "Stata": "read_dta",

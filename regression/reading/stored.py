@@ -3,8 +3,8 @@
 import math
 from datetime import timedelta
 
-from regression.errors import InputError
-from regression.reading.wording import listing, quote
+from regplane.regression.errors import InputError
+from regplane.regression.reading.wording import listing, quote
 
 
 def as_text(value: object) -> str:

@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from regression.reading.cells import distinct, is_missing
-from regression.reading.numerals import Numbers, parse_numbers
-from regression.reading.spelling import DASH, FOOTNOTE, MEASURE, SCALES
-from regression.reading.wording import count, decision, figure, listing, quote, remedy
-from regression.table import Column, Decision, Floats, Remedy, Rows
-from regression.texts import Texts
+from regplane.regression.reading.cells import distinct, is_missing
+from regplane.regression.reading.numerals import Numbers, parse_numbers
+from regplane.regression.reading.spelling import DASH, FOOTNOTE, MEASURE, SCALES
+from regplane.regression.reading.wording import count, decision, figure, listing, quote, remedy
+from regplane.regression.table import Column, Decision, Floats, Remedy, Rows
+from regplane.regression.texts import Texts
 
 _FLAG = re.compile(r" ?[a-zA-Z]| [b-fnprsuz]{2,3}")
 _INSIDE = re.compile(r"([-−]?\d+(?:[.,]\d+)*)(?: ?(?:[-–]|to) ?(\d+(?:[.,]\d+)*))?")

@@ -9,14 +9,14 @@ from zipfile import ZipFile
 
 from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-from regression.errors import InputError
-from regression.reading.choices import FileChoices
-from regression.reading.extents import Merge, check_archive, check_extent
-from regression.reading.grid import Grid, grid_of
-from regression.reading.layout import Layout, NoTable
-from regression.reading.profile import content_of
-from regression.reading.stored import as_text, require_sheet
-from regression.reading.wording import decision, quote, remedy
+from regplane.regression.errors import InputError
+from regplane.regression.reading.choices import FileChoices
+from regplane.regression.reading.extents import Merge, check_archive, check_extent
+from regplane.regression.reading.grid import Grid, grid_of
+from regplane.regression.reading.layout import Layout, NoTable
+from regplane.regression.reading.profile import content_of
+from regplane.regression.reading.stored import as_text, require_sheet
+from regplane.regression.reading.wording import decision, quote, remedy
 
 _CONTENTS = re.compile(r"^mimetype$|^/?\[Content_Types\].xml$")
 _SPREADSHEET = re.compile(

@@ -8,7 +8,7 @@ from tests.benchmarks import browser, compute, hall, loads, room, tables
 BENCHMARKS = {
     benchmark.__name__: benchmark
     for benchmark in (
-        browser.opening,
+        browser.first_model,
         browser.sliders,
         compute.frames,
         compute.fits,

@@ -8,8 +8,8 @@ import numpy as np
 import statsmodels.api as sm
 from plotly.io.json import to_json_plotly
 
-from components.frames import answer
-from regression import fit, least_squares, resampling, simulations
+from regplane.components.engine.frames import answer
+from regplane.regression import fit, least_squares, resampling, simulations
 from tests.benchmarks import plain_dash
 
 SEEDS = itertools.count(1)

@@ -12,8 +12,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from components.display.numbers import number
-from regression import fit, simulations
+from regplane.components.engine.display.numbers import number
+from regplane.regression import fit, simulations
 from tests.benchmarks.servers import serving
 
 STUDENTS = 200

@@ -5,9 +5,9 @@ import time
 from pathlib import Path
 from statistics import median
 
-from components.classroom import rooms, runs
-from components.server import create_app
-from regression.tapping import simulated_class
+from regplane.components.classroom import rooms, runs
+from regplane.components.hosts.dash.server import create_app
+from regplane.regression.tapping import simulated_class
 from tests.classroom.people import Lecturer
 
 REPEATS = 15

@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from components.views import VIEWS
-from regression.reading.choices import FileChoices
-from regression.reading.formats import read_as
+from regplane.components.engine.views import VIEWS
+from regplane.regression.reading.choices import FileChoices
+from regplane.regression.reading.formats import read_as
 from tests.benchmarks.servers import serving
 from tests.referee import ROOT
 

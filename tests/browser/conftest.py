@@ -8,7 +8,7 @@ from dash.testing.application_runners import ThreadedRunner
 from dash.testing.composite import DashComposite
 from selenium import webdriver
 
-from components.server import create_app
+from regplane.components.hosts.dash.server import create_app
 from tests.browser.page import Page
 from tests.chromium import FLAGS
 

@@ -5,8 +5,8 @@ import json
 import pytest
 from selenium.webdriver import ActionChains, Keys
 
-from components import lessons
-from components.views import VIEWS
+from regplane.components.engine import lessons
+from regplane.components.engine.views import VIEWS
 from tests.browser.test_layout import in_sight
 
 SMALLEST_TYPE = """return Math.min(...[...document.querySelectorAll("#page *:not(math *)")]

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from components.server import create_app
-from components.storage.database import FILENAME
+from regplane.components.hosts.dash.server import create_app
+from regplane.components.hosts.dash.storage.database import FILENAME
 from tests.classroom.people import Lecturer
 
 

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from components.classroom import address, fragments
+from regplane.components.classroom import address, fragments
 
 INTERFACES = {
     "lo": "127.0.0.1",

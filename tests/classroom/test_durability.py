@@ -14,7 +14,7 @@ from http.client import HTTPConnection, HTTPException
 
 import pytest
 
-from components.browser_files import ASSETS
+from regplane.components.hosts.page.files import ASSETS
 from tests.classroom.people import a_run
 
 PHONES = 300

@@ -1,8 +1,8 @@
 import pytest
 
-from components.browser_files import ASSETS
-from components.classroom import runs
-from components.storage import database
+from regplane.components.classroom import runs
+from regplane.components.hosts.dash.storage import database
+from regplane.components.hosts.page.files import ASSETS
 from tests.classroom.people import ANN, a_run
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from components.classroom import rooms
+from regplane.components.classroom import rooms
 from tests.classroom.people import COUNT, OWN_PAGE, screen, use_key
 
 CHANGES = [

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from components.classroom import lecturer, phone, rooms, runs, throttle
+from regplane.components.classroom import lecturer, phone, rooms, runs, throttle
 from tests.classroom.people import OWN_PAGE
 
 CAMPUS = "192.0.2.1"

@@ -4,7 +4,7 @@ from urllib.parse import parse_qs
 
 import pytest
 
-from components.classroom.switching import switched
+from regplane.components.classroom.switching import switched
 
 
 def switch(table, current, earlier=""):

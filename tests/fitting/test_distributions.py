@@ -6,7 +6,12 @@ import numpy as np
 import pytest
 from scipy import special, stats
 
-from regression.distributions import f_upper_tail, normal_quantile, t_both_tails, t_critical
+from regplane.regression.distributions import (
+    f_upper_tail,
+    normal_quantile,
+    t_both_tails,
+    t_critical,
+)
 from tests.referee import agree, r
 
 DFS = [1, 2, 3, 7, 29, 30, 47, 1000, 999_997]

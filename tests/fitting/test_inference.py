@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from regression import InputError, Model, fit, simulations, tapping
-from regression.model import fit_model
-from regression.reading import read_table
+from regplane.regression import InputError, Model, fit, simulations, tapping
+from regplane.regression.model import fit_model
+from regplane.regression.reading import read_table
 from tests import referee
 from tests.referee import ROOT, agree, r
 

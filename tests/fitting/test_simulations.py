@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from regression import simulations, stream
+from regplane.regression import simulations, stream
 from tests import referee
 from tests.referee import agree, r
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from regression import fit, least_squares, simulations
+from regplane.regression import fit, least_squares, simulations
 from tests.referee import agree
 
 

@@ -1,13 +1,21 @@
 import numpy as np
 import pytest
 
-from components.views.draws import draw_samples
-from regression import algebra, diagnostics, fit, least_squares, resampling, simulations, slopes
-from regression.bowl import Bowl
-from regression.distances import fit_plane
-from regression.stream import Stream
+from regplane.components.engine.views.draws import draw_samples
+from regplane.regression import (
+    algebra,
+    diagnostics,
+    fit,
+    least_squares,
+    resampling,
+    simulations,
+    slopes,
+)
+from regplane.regression.estimators.by_hand import Bowl
+from regplane.regression.estimators.distances import fit_plane
+from regplane.regression.stream import Stream
 from tests import referee
-from tests.links import stage_of
+from tests.links import analysis_of
 from tests.referee import agree, r
 
 TWO = referee.textbook() + "\nm <- lm(yLin ~ x1 + x2, d)"
@@ -148,7 +156,7 @@ def test_the_vector_picture_keeps_lengths_and_angles(which, request):
 
 @pytest.mark.parametrize(("y", "mean"), [("yLin", "0.5 * x1"), ("yQua", "x1^2")])
 def test_new_samples_continue_r_s_stream(y, mean):
-    samples = draw_samples(stage_of(f"y={y}&noise=2"), 3).samples
+    samples = draw_samples(analysis_of(f"y={y}&noise=2"), 3).samples
     theirs = r(
         referee.textbook(noise=2),
         f"fits <- lapply(1:3, function(i) lm(-0.5 + {mean} + 0.5 * x2 + 2 * rnorm(n) ~ x1 + x2))",
@@ -158,7 +166,7 @@ def test_new_samples_continue_r_s_stream(y, mean):
 
 
 def test_the_bootstrap_resamples_rows():
-    samples = draw_samples(stage_of("data=sat"), 3).samples
+    samples = draw_samples(analysis_of("data=sat"), 3).samples
     theirs = r(
         referee.shipped("sat"),
         "set.seed(1); pick <- function() d[floor(runif(50) * 50) + 1, ]",
@@ -169,7 +177,7 @@ def test_the_bootstrap_resamples_rows():
 
 
 def test_the_cluster_bootstrap_equals_a_fit_to_the_repeated_students():
-    f = stage_of("data=tapping").fit
+    f = analysis_of("data=tapping").fit
     counts = resampling.bootstrap_counts(Stream(1), 1, f.cluster_count)
     picks = [
         np.flatnonzero(f.clusters == g) for g in np.repeat(np.arange(30), counts[0].astype(int))
@@ -190,7 +198,7 @@ def test_the_cluster_bootstrap_equals_a_fit_to_the_repeated_students():
     [("normal", 0.93, 0.97), ("fanning", 0, 0.8), ("autocorrelated", 0, 0.7)],
 )
 def test_coverage_fails_with_broken_errors(errors, low, high):
-    draws = draw_samples(stage_of(f"data=sandbox&n=200&errors={errors}"), 1000)
+    draws = draw_samples(analysis_of(f"data=sandbox&n=200&errors={errors}"), 1000)
     assert low < draws.samples.covers(1, draws.target(1)).mean() < high
 
 

@@ -4,11 +4,11 @@ import contextlib
 import random
 import sys
 
-from components import lessons
-from components.frames import answer
-from components.frames.registry import SETTINGS
-from components.lessons.reader import read_lesson
-from regression.errors import InputError
+from regplane.components.engine import lessons
+from regplane.components.engine.frames import answer
+from regplane.components.engine.frames.registry import SETTINGS
+from regplane.components.engine.lessons.reader import read_lesson
+from regplane.regression.errors import InputError
 from tests.frames.scenarios import find, random_link
 
 MEMORY_CAP = 3 << 30

@@ -3,16 +3,16 @@
 import random
 from urllib.parse import urlencode
 
-from components.frames.registry import SETTINGS
-from components.opening import open_scenario
-from components.scenario.kinds import Choice, Flag, Number
-from components.scenario.scenario import Scenario
-from components.sources import BUILT_IN
-from components.sources.files import file_source
-from components.views import VIEWS
-from regression.design import TRANSFORMS
-from regression.distances import DISTANCES
-from regression.errors import InputError
+from regplane.components.engine.frames.registry import SETTINGS
+from regplane.components.engine.resolving import resolve
+from regplane.components.engine.settings.kinds import Choice, Flag, Number
+from regplane.components.engine.settings.link import Link
+from regplane.components.engine.sources import BUILT_IN
+from regplane.components.engine.sources.files import file_source
+from regplane.components.engine.views import VIEWS
+from regplane.regression.design import TRANSFORMS
+from regplane.regression.errors import InputError
+from regplane.regression.estimators.distances import DISTANCES
 
 AWKWARD = """when,flat,twin,<b>a</b>,b,zero,tiny,huge,kind,lone,gaps
 2020-01-01,7,2,1,0.5,0,1e-30,1e88,p,z,1
@@ -45,7 +45,7 @@ def random_link(seed):
     dice = random.Random(seed)
     pick = dice.choice
     data = pick(["awkward"] * 6 + list(SOURCES))
-    columns = list(open_scenario(Scenario({"data": data}), find).table.columns)
+    columns = list(resolve(Link({"data": data}), find).table.columns)
     y, *x = dice.sample(columns, min(dice.randint(2, 5), len(columns)))
     amounts = [0, 1, -2.5, 70, 1e9]
     common = {

@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from components.frames import answer
-from components.frames.frame import make_frame
-from components.frames.narration import Step
-from components.frames.registry import SETTINGS
-from components.scenario.scenario import read_link
-from components.scene.figure import Figure
+from regplane.components.engine.frames import answer
+from regplane.components.engine.frames.frame import make_frame
+from regplane.components.engine.frames.narration import Step
+from regplane.components.engine.frames.registry import SETTINGS
+from regplane.components.engine.scene.scatter import Scatter
+from regplane.components.engine.settings.link import read_link
 from tests.frames.scenarios import find, random_link
 from tests.links import Shown
 
@@ -47,23 +47,25 @@ def test_any_scenario_gives_a_sound_frame_or_a_message(link):
 def test_segments_end_on_the_drawn_surface_with_their_residual_s_length(link):
     link = re.sub(r"&(plane|residuals|hand\.1|at\.[^=]*)=[^&]*", "", link)
     frame = make_frame(read_link(link, SETTINGS)[0], find)
-    if frame.picture is None or not isinstance(frame.picture.scene, Figure):
+    if frame.content is None or not isinstance(frame.content.scene, Scatter):
         assert frame.problems or "show=vectors" in link
         return
-    figure = frame.picture.scene
-    cloud, size = figure.cloud, np.hypot.reduce(figure.box.half.ravel())
+    scatter = frame.content.scene
+    cloud, size = scatter.cloud, np.hypot.reduce(scatter.box.half.ravel())
     lengths = np.hypot.reduce(cloud.points - cloud.feet, axis=0)
     if cloud.plane is None or cloud.slice_of_plane[0].any():
         np.testing.assert_allclose(lengths, np.abs(cloud.residuals), atol=1e-9 * size)
-    groups = frame.stage.group.levels if frame.stage.group else [None]
+    groups = frame.analysis.arranged.group.levels if frame.analysis.arranged.group else [None]
     for i, level in enumerate(groups):
         name = "plane" if level is None else f"plane-{i}"
-        feet = figure.box.to_cube(
+        feet = scatter.box.to_cube(
             cloud.feet[:, slice(None) if level is None else cloud.groups == level]
         )
-        for mark in figure.marks:
-            if mark["name"] == name and not any(v.categorical for v in frame.stage.axes):
-                assert_on_mesh(feet, mark["at"], frame.stage.design.additive)
+        for mark in scatter.marks:
+            if mark["name"] == name and not any(
+                v.categorical for v in frame.analysis.arranged.axes
+            ):
+                assert_on_mesh(feet, mark["at"], frame.analysis.design.additive)
 
 
 def assert_on_mesh(feet, corners, flat):

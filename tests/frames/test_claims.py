@@ -5,10 +5,10 @@ import re
 import numpy as np
 import pytest
 
-from components.views.slices import slice_slope
-from regression import assumptions, diagnostics
+from regplane.components.engine.views.slices import slice_slope
+from regplane.regression import assumptions, diagnostics
 from tests import referee
-from tests.links import Shown, on_table, stage_of, text
+from tests.links import Shown, analysis_of, on_table, text
 from tests.referee import agree, r
 
 HOLD = "assumptions hold"
@@ -116,7 +116,7 @@ def test_rows_sorted_by_the_response_are_not_called_dependent():
 
 
 def test_the_checks_of_assumptions_are_r_s():
-    fit = stage_of("data=duncan").fit
+    fit = analysis_of("data=duncan").fit
     ours = [
         assumptions.neighbour_correlation(fit),
         assumptions.robust_ratio(fit, 1),
@@ -162,7 +162,7 @@ def test_the_slope_of_a_slice_is_r_s():
         "b <- coef(lm(yQua ~ exp(x1) + I(exp(x1)^2) + x2 + exp(x1):x2, d))",
         "b[2] * exp(0.5) + b[3] * 2 * exp(1) + b[5] * exp(0.5) * 2",
     )
-    agree(slice_slope(stage_of(link), 1).slope, theirs)
+    agree(slice_slope(analysis_of(link), 1).slope, theirs)
     panel = Shown("data=sandbox&x=x1&x=x2&interaction=1&interact=x1:x2&view=slopes&at.x2=2").text[
         "panel"
     ]

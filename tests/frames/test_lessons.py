@@ -5,15 +5,15 @@ from urllib.parse import parse_qs, urlencode
 import numpy as np
 import pytest
 
-from components import lessons
-from components.frames import answer
-from components.frames.narration import Step, quoted
-from components.lessons.reader import read_lesson
-from components.scenario.settings import DISTANCE
-from components.sources.simulated import ERRORS
-from components.views.diagnostics import PLOT
-from regression.errors import InputError
-from tests.links import Shown, stage_of
+from regplane.components.engine import lessons
+from regplane.components.engine.frames import answer
+from regplane.components.engine.frames.narration import Step, quoted
+from regplane.components.engine.lessons.reader import read_lesson
+from regplane.components.engine.settings.shared import DISTANCE
+from regplane.components.engine.sources.simulated import ERRORS
+from regplane.components.engine.views.diagnostics import PLOT
+from regplane.regression.errors import InputError
+from tests.links import Shown, analysis_of
 
 STEPS = [step for name in lessons.NAMES for step in read_lesson(lessons.shipped(name)).steps]
 # A file as format 1 is saved. Every later release must open it.
@@ -128,8 +128,8 @@ def test_moving_the_point_as_the_step_says_raises_its_influence():
         return float(told(step, change)["text"].split()[-1].rstrip("."))
 
     step = step_of("wrong-plane", 4)
-    stage = stage_of(step.link)
-    away = f"move.yLin={stage.fit.y[0] + 3 * np.sign(stage.fit.residuals[0])}"
+    analysis = analysis_of(step.link)
+    away = f"move.yLin={analysis.fit.y[0] + 3 * np.sign(analysis.fit.residuals[0])}"
     assert cook("") < cook(away) < cook(f"{away}&move.x1=4")
 
 

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from components.server import create_app
-from components.sources.files import local_file
-from regression.reading.limits import MAX_BYTES
+from regplane.components.engine.sources.files import local_file
+from regplane.components.hosts.dash.server import create_app
+from regplane.regression.reading.limits import MAX_BYTES
 from tests.classroom.people import a_run
 from tests.links import Shown
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from components.frames import answer
-from tests.links import Shown, stage_of
+from regplane.components.engine.frames import answer
+from tests.links import Shown, analysis_of
 
 
 def test_the_opening_scene():
@@ -30,7 +30,7 @@ def test_each_wall_holds_its_simple_regression(axis, line):
 
 def test_held_predictors_adjust_the_points_and_say_so():
     link = "x=x1&x=x2&x=x3&at.x3=0.5"
-    shown, fit = Shown(link), stage_of(link).fit
+    shown, fit = Shown(link), analysis_of(link).fit
     x1, x2, y = shown.data("points")
     np.testing.assert_allclose(
         y - fit.estimates @ [1 + 0 * y, x1, x2, 0.5 + 0 * y], fit.residuals, atol=1e-4
@@ -113,7 +113,7 @@ def test_a_big_table_draws_a_stable_sample_with_its_extremes():
         assert "The fit uses 10,000 rows" in shown.text["caption"]
         return set(shown.array(shown.marks["points"]["rows"]))
 
-    fit = stage_of("n=10000").fit
+    fit = analysis_of("n=10000").fit
     assert 900 < len(rows(1)) <= 1000
     assert {find(v) + 1 for v in (fit.y, fit.residuals) for find in (np.argmin, np.argmax)} <= rows(
         1

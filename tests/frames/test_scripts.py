@@ -11,18 +11,18 @@ from urllib.parse import urlencode
 import numpy as np
 import pytest
 
-from components.export.python_script import python_script
-from components.export.r_script import r_script
-from components.export.results import FILENAME, with_results
-from components.export.script_plan import Plan
-from components.frames.frame import make_frame
-from components.frames.registry import SETTINGS
-from components.opening import open_scenario
-from components.scenario.scenario import Scenario, read_link
-from components.sources import BUILT_IN
-from components.sources.files import file_source
-from components.spreadsheet import csv_download
-from components.views.prediction import predict
+from regplane.components.engine.export.python_script import python_script
+from regplane.components.engine.export.r_script import r_script
+from regplane.components.engine.export.results import FILENAME, with_results
+from regplane.components.engine.export.script_plan import Plan
+from regplane.components.engine.export.spreadsheet import csv_download
+from regplane.components.engine.frames.frame import make_frame
+from regplane.components.engine.frames.registry import SETTINGS
+from regplane.components.engine.resolving import resolve
+from regplane.components.engine.settings.link import Link, read_link
+from regplane.components.engine.sources import BUILT_IN
+from regplane.components.engine.sources.files import file_source
+from regplane.components.engine.views.prediction import predict
 from tests.referee import r
 
 AWKWARD = """"=cost, ""net"" (€)",if,2nd `day`,année\\n,fitted,lambda
@@ -76,7 +76,7 @@ LINKS = [
 def random_model(seed):
     dice = random.Random(seed)
     data = dice.choice(["countries"] * 3 + ["penguins", "duncan", "sandbox", "tapping", "galton"])
-    columns = open_scenario(Scenario({"data": data}), SOURCES.get).table.columns
+    columns = resolve(Link({"data": data}), SOURCES.get).table.columns
     numeric = [name for name, column in columns.items() if column.kind != "category"]
     y = dice.choice(numeric)
     usable = [name for name, column in columns.items() if name != y and len(column.levels) < 9]
@@ -91,30 +91,32 @@ def random_model(seed):
 
 
 @pytest.fixture(params=[*LINKS, *map(random_model, range(int(os.environ.get("MODELS", 40))))])
-def stage(request, tmp_path):
+def analysis(request, tmp_path):
     frame = make_frame(read_link(request.param, SETTINGS)[0], SOURCES.get)
     assert not frame.problems
-    (tmp_path / FILENAME).write_bytes(csv_download(with_results(frame.stage), FILENAME).get_data())
-    return frame.stage
+    (tmp_path / FILENAME).write_bytes(
+        csv_download(with_results(frame.analysis), FILENAME).get_data()
+    )
+    return frame.analysis
 
 
-def on_screen(stage):
+def on_screen(analysis):
     """Sorted, because statsmodels puts categories first."""
-    fit = stage.fit
-    if stage.plane:
-        return stage.plane.coefficients
+    fit = analysis.fit
+    if analysis.surface.plane:
+        return analysis.surface.plane.coefficients
     known = ~np.isnan(fit.estimates)
     numbers = [np.sort(fit.estimates[known]), np.sort(fit.std_errors[known])]
     numbers.append([fit.df_residual, fit.r_squared, fit.adj_r_squared])
-    if has_f(stage):
+    if has_f(analysis):
         numbers.append([fit.f_statistic])
-    if Plan(stage, {}).predicts:
-        numbers += [predict(stage).confidence, predict(stage).interval]
+    if Plan(analysis, {}).predicts:
+        numbers += [predict(analysis).confidence, predict(analysis).interval]
     return np.concatenate(numbers)
 
 
-def has_f(stage):
-    return stage.fit.clusters is None and stage.fit.df_model > 0
+def has_f(analysis):
+    return analysis.fit.clusters is None and analysis.fit.df_model > 0
 
 
 def assert_close(theirs, ours):
@@ -126,12 +128,12 @@ def assert_close(theirs, ours):
 
 # The noise in a variance of zero can be negative.
 @pytest.mark.filterwarnings("ignore:invalid value encountered")
-def test_python(stage, tmp_path):
+def test_python(analysis, tmp_path):
     names = {}
     with contextlib.chdir(tmp_path), contextlib.redirect_stdout(io.StringIO()):
-        exec(python_script(stage), names)
-    if stage.plane:
-        return assert_close(names["estimates"], on_screen(stage))
+        exec(python_script(analysis), names)
+    if analysis.surface.plane:
+        return assert_close(names["estimates"], on_screen(analysis))
     fit = names["fit"]
     theirs = [
         np.sort(fit.params),
@@ -140,17 +142,17 @@ def test_python(stage, tmp_path):
         fit.rsquared,
         fit.rsquared_adj,
     ]
-    theirs += [fit.fvalue] if has_f(stage) else []
+    theirs += [fit.fvalue] if has_f(analysis) else []
     if "new" in names:
         predicted = names["predicted"]
         theirs += [predicted.conf_int(), predicted.conf_int(obs=True)]
-    return assert_close(theirs, on_screen(stage))
+    return assert_close(theirs, on_screen(analysis))
 
 
-def test_r(stage, tmp_path):
+def test_r(analysis, tmp_path):
     script, errors = (
-        r_script(stage),
-        "coef(s)[, 2]" if stage.fit.clusters is None else "ifelse(is.nan(errors), 0, errors)",
+        r_script(analysis),
+        "coef(s)[, 2]" if analysis.fit.clusters is None else "ifelse(is.nan(errors), 0, errors)",
     )
     parts = [
         "sort(coef(fit))",
@@ -159,9 +161,11 @@ def test_r(stage, tmp_path):
         "s$r.squared",
         "s$adj.r.squared",
     ]
-    parts += ["s$fstatistic[1]"] if has_f(stage) else []
+    parts += ["s$fstatistic[1]"] if has_f(analysis) else []
     parts += ["confidence[-1]", "prediction[-1]"] if "new <-" in script else []
-    question = "estimates" if stage.plane else f"s <- summary(fit); list({', '.join(parts)})"
+    question = (
+        "estimates" if analysis.surface.plane else f"s <- summary(fit); list({', '.join(parts)})"
+    )
     # The same script reads other data for another link.
-    data = f"# {hashlib.sha256((stage.fit.y.round(6) + 0).tobytes()).hexdigest()[:8]}"
-    assert_close(r(script, data, question, folder=tmp_path), on_screen(stage))
+    data = f"# {hashlib.sha256((analysis.fit.y.round(6) + 0).tobytes()).hexdigest()[:8]}"
+    assert_close(r(script, data, question, folder=tmp_path), on_screen(analysis))

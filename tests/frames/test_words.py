@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from components.display.names import short_name
-from components.display.numbers import fraction, interval, number, percent
-from components.views import VIEWS
+from regplane.components.engine.display.names import short_name
+from regplane.components.engine.display.numbers import fraction, interval, number, percent
+from regplane.components.engine.views import VIEWS
 from tests.links import Shown, on_table
 
 

@@ -6,8 +6,8 @@ import json
 from PIL import Image
 from selenium.webdriver import Keys
 
-from components import lessons
-from components.views import VIEWS
+from regplane.components.engine import lessons
+from regplane.components.engine.views import VIEWS
 
 POINT_COLOUR = (0xD5, 0x5E, 0)
 TABLE = "hours,sleep,mark\n2,7,61\n3,6,70\n1,8,58\n6,7,88\n4,5,71\n"

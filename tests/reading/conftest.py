@@ -1,6 +1,6 @@
 import pytest
 
-from regression.reading import read_sheet
+from regplane.regression.reading import read_sheet
 
 
 @pytest.fixture

@@ -14,11 +14,11 @@ import pandas as pd
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from components.frames import answer
-from components.sources.files import file_source
-from regression.errors import InputError
-from regression.reading import READINGS, read_sheet, suggest_model
-from regression.reading.choices import ColumnChoices
+from regplane.components.engine.frames import answer
+from regplane.components.engine.sources.files import file_source
+from regplane.regression.errors import InputError
+from regplane.regression.reading import READINGS, read_sheet, suggest_model
+from regplane.regression.reading.choices import ColumnChoices
 
 MEMORY_CAP = 1536 * 2**20
 EFFORT = int(sys.argv[1]) if len(sys.argv) > 1 else 1

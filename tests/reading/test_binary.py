@@ -9,9 +9,9 @@ import pandas as pd
 import pyreadstat
 import pytest
 
-from regression.errors import InputError
-from regression.reading import limits, read_sheet
-from regression.reading.extents import check_archive
+from regplane.regression.errors import InputError
+from regplane.regression.reading import limits, read_sheet
+from regplane.regression.reading.extents import check_archive
 
 
 def xlsx(far_cell=None, **sheets):

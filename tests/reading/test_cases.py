@@ -12,15 +12,15 @@ from urllib.parse import parse_qs, urlencode
 
 import pytest
 
-from components.cli import main
-from components.export.python_script import python_script
-from components.export.r_script import r_script
-from components.frames import answer
-from components.frames.frame import make_frame
-from components.frames.registry import SETTINGS
-from components.scenario.scenario import read_link
-from components.sources.files import file_source
-from components.views import VIEWS
+from regplane.components.engine.export.python_script import python_script
+from regplane.components.engine.export.r_script import r_script
+from regplane.components.engine.frames import answer
+from regplane.components.engine.frames.frame import make_frame
+from regplane.components.engine.frames.registry import SETTINGS
+from regplane.components.engine.settings.link import read_link
+from regplane.components.engine.sources.files import file_source
+from regplane.components.engine.views import VIEWS
+from regplane.components.hosts.cli import main
 
 FOLDER = Path(__file__).with_name("tables")
 CASES = {case["file"]: case for case in json.loads((FOLDER / "expected.json").read_text("utf-8"))}
@@ -49,7 +49,7 @@ class Screen:
         return self.after(dict(self.buttons)[label])
 
 
-def opened(client, content, **keys):
+def resolved(client, content, **keys):
     return Screen(client, {"data": upload(client, content).json["data"], **keys})
 
 
@@ -59,7 +59,7 @@ def case_on_screen(client, name):
     if "type" in keys:
         column, reading = keys.pop("type").split("=")
         keys[f"type.{column}"] = reading
-    return opened(client, (FOLDER / name).read_bytes(), **keys)
+    return resolved(client, (FOLDER / name).read_bytes(), **keys)
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -135,10 +135,10 @@ def test_a_choice_that_the_file_refuses_is_given_up_alone(client):
 
 def test_the_response_is_called_a_guess_until_it_is_chosen(client):
     content = "a,b,c,d\n1,5,2,7\n2,3,9,9\n4,4,4,15\n3,9,1,16\n8,1,6,22\n6,2,2,17\n"
-    screen = opened(client, content)
+    screen = resolved(client, content)
     assert "is a guess" in screen.after({"view": "slopes"}).html["remarks"]
     assert "is a guess" not in screen.press("That’s right").html["remarks"]
-    assert "is a guess" not in opened(client, content, y="c").html["remarks"]
+    assert "is a guess" not in resolved(client, content, y="c").html["remarks"]
     other = screen.keys["x"][0]
     changed = screen.after({"y": other, "x": screen.keys["x"][1:]})
     assert "is a guess" not in changed.html["remarks"]
@@ -146,20 +146,20 @@ def test_the_response_is_called_a_guess_until_it_is_chosen(client):
 
 
 def test_a_labelled_scale_can_be_the_response(client):
-    screen = opened(client, (FOLDER / "scale-labelled.sav").read_bytes(), y="agree", x="y")
+    screen = resolved(client, (FOLDER / "scale-labelled.sav").read_bytes(), y="agree", x="y")
     assert "agree" in screen.html["equation"]
     assert "numbers under its labels" in screen.html["remarks"]
 
 
 def test_a_link_can_spell_a_name_as_the_file_does(client):
-    screen = opened(client, "a  b,c\n1,2\n2,5\n4,4\n", y="c", x="a  b", **{"as.a  b": "log"})
+    screen = resolved(client, "a  b,c\n1,2\n2,5\n4,4\n", y="c", x="a  b", **{"as.a  b": "log"})
     assert (screen.keys["x"], screen.keys["as.a b"]) == (["a b"], ["log"])
 
 
 def test_the_encoding_menu_stands_beside_the_names_only_when_needed(client):
     content = (FOLDER / "windows-1251.csv").read_bytes()
-    assert 'name="encoding"' in opened(client, content).html["controls"]
-    assert 'name="encoding"' not in opened(client, content.decode("cp1251")).html["controls"]
+    assert 'name="encoding"' in resolved(client, content).html["controls"]
+    assert 'name="encoding"' not in resolved(client, content.decode("cp1251")).html["controls"]
 
 
 def test_a_letter_is_refused_and_not_stored_but_one_stored_earlier_opens(client):
@@ -174,6 +174,6 @@ def test_a_letter_is_refused_and_not_stored_but_one_stored_earlier_opens(client)
 
 @pytest.mark.parametrize("link", ["", "data=sandbox", "data=penguins", "data=trees&as.girth=log"])
 def test_our_own_code_is_not_taken_for_a_table(client, link):
-    stage = make_frame(read_link(link, SETTINGS)[0]).stage
-    for script in (r_script(stage), python_script(stage)):
+    analysis = make_frame(read_link(link, SETTINGS)[0]).analysis
+    for script in (r_script(analysis), python_script(analysis)):
         assert "not a table" in upload(client, script).json["error"]

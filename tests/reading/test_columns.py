@@ -6,9 +6,9 @@ import pytest
 from numpy import nan
 from numpy.testing import assert_allclose, assert_array_equal
 
-from regression.errors import InputError
-from regression.reading import read_sheet
-from regression.reading.choices import ColumnChoices
+from regplane.regression.errors import InputError
+from regplane.regression.reading import read_sheet
+from regplane.regression.reading.choices import ColumnChoices
 
 
 def day(*parts):

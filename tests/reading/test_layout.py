@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from regression.errors import InputError
-from regression.reading import read_sheet
+from regplane.regression.errors import InputError
+from regplane.regression.reading import read_sheet
 
 Y = [3.1, 4.9, 7.2, 8.8, 11.3, 12.7, 15.4, 16.6]
 PAIRS = "".join(f"{x},{y}\n" for x, y in enumerate(Y, 1))

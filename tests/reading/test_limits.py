@@ -1,7 +1,7 @@
 import pytest
 
-from regression.errors import InputError
-from regression.reading import limits, read_table
+from regplane.regression.errors import InputError
+from regplane.regression.reading import limits, read_table
 
 
 def test_an_oversize_file_is_refused(read, tmp_path):

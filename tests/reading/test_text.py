@@ -2,8 +2,8 @@ import gzip
 
 import pytest
 
-from regression.errors import InputError
-from regression.reading import read_table
+from regplane.regression.errors import InputError
+from regplane.regression.reading import read_table
 
 PLAIN = "g,x,y\na,1.5,10\nb,2.25,-20\na,3,35\n"
 EXPECTED = {"g": ["a", "b", "a"], "x": [1.5, 2.25, 3], "y": [10, -20, 35]}

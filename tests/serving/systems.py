@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 
-from components.cli import main
+from regplane.components.hosts.cli import main
 from tests.referee import ROOT
 
 

@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from components.caching import MEGABYTE, Cache
-from components.footprint import footprint
-from components.turns import Queues
-from regression.lazy import cached_property
+from regplane.components.engine.caching.cache import MEGABYTE, Cache
+from regplane.components.engine.caching.footprint import footprint
+from regplane.components.engine.caching.turns import Queues
+from regplane.regression.lazy import cached_property
 
 PATIENCE = 60
 

@@ -7,7 +7,7 @@ import socket
 
 import pytest
 
-from components.connections import MAX_CONNECTIONS
+from regplane.components.hosts.dash.connections import MAX_CONNECTIONS
 from tests.serving.crowd import Visitor, all_at_once, allow_many_sockets, lecture
 from tests.serving.systems import regplane_on
 

@@ -1,6 +1,6 @@
 import pytest
 
-from components.server import create_app
+from regplane.components.hosts.dash.server import create_app
 
 NGINX = {"Host": "127.0.0.1:8050", "X-Forwarded-Host": "stats.example", "X-Forwarded-For": "::2"}
 PASSED_ON = NGINX | {"Host": "stats.example"}

@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from regression.errors import InputError
-from regression.reading import isolation, limits
-from regression.reading.isolation import isolated
+from regplane.regression.errors import InputError
+from regplane.regression.reading import isolation, limits
+from regplane.regression.reading.isolation import isolated
 
 
 def test_thirty_files_at_once_share_two_workers():

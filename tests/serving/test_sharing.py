@@ -8,10 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from components import stage
-from components.caching import CACHES, Cache, Caches
-from regression import resampling
-from regression.model import MAX_CELLS
+from regplane.components.engine.analysis import analysis as analysis
+from regplane.components.engine.caching.cache import CACHES, Cache, Caches
+from regplane.regression import resampling
+from regplane.regression.model import MAX_CELLS
 
 # The largest table and the cache, both scaled down by this much.
 SCALE = 50
@@ -38,8 +38,8 @@ def small_cache(monkeypatch):
 @pytest.fixture
 def fits(monkeypatch):
     """Each model that is fitted."""
-    fitted, fit_model = [], stage.fit_model
-    monkeypatch.setattr(stage, "fit_model", lambda *how: fitted.append(1) or fit_model(*how))
+    fitted, fit_model = [], analysis.fit_model
+    monkeypatch.setattr(analysis, "fit_model", lambda *how: fitted.append(1) or fit_model(*how))
     return fitted
 
 

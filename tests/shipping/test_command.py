@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from components.cli import main
+from regplane.components.hosts.cli import main
 from tests import referee
 from tests.referee import ROOT, agree, r
 
@@ -81,14 +81,14 @@ def imported_by(code):
 
 
 def test_fit_starts_without_the_web_stack():
-    loaded = imported_by("from components.cli import main; main(['fit', 'galton'])")
+    loaded = imported_by("from regplane.components.hosts.cli import main; main(['fit', 'galton'])")
     assert "regression" in loaded
     assert not {"dash", "flask", "plotly"} & loaded
 
 
 def test_text_and_workbooks_are_read_without_pandas():
     loaded = imported_by(
-        "from pathlib import Path; from regression.reading.formats import FileChoices, read_as\n"
+        "from pathlib import Path; from regplane.regression.reading.formats import FileChoices, read_as\n"
         "for kind, name in (('text', 'sigma-row.csv'), ('workbook', 'merged-cells.xlsx')):\n"
         "    read_as(kind, Path('tests/reading/tables', name).read_bytes(), FileChoices())"
     )

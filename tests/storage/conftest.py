@@ -1,6 +1,6 @@
 import pytest
 
-from components.server import create_app
+from regplane.components.hosts.dash.server import create_app
 
 TABLE = "ozone,wind\n41,7.4\n36,8\n12,12.6\n18,11.5\n28,14.9\n"
 

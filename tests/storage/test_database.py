@@ -5,9 +5,9 @@ from contextlib import closing
 
 import pytest
 
-from components.storage import uploads
-from components.storage.database import Database, StorageError
-from regression.errors import InputError
+from regplane.components.hosts.dash.storage import uploads
+from regplane.components.hosts.dash.storage.database import Database, StorageError
+from regplane.regression.errors import InputError
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ from contextlib import closing
 
 import pytest
 
-from components.caching import CACHES
-from components.storage import database, health, owners
+from regplane.components.engine.caching.cache import CACHES
+from regplane.components.hosts.dash.storage import database, health, owners
 
 LARGE_TABLE = "a,b\n" + "".join(f"{i},{i * i % 977}\n" for i in range(70_000))
 

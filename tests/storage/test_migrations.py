@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from components.cli import main
-from components.storage import owners, schema, uploads
-from components.storage.database import Database, StorageError
+from regplane.components.hosts.cli import main
+from regplane.components.hosts.dash.storage import owners, schema, uploads
+from regplane.components.hosts.dash.storage.database import Database, StorageError
 
 RELEASED = Path(__file__).with_name("released")
 

@@ -1,7 +1,7 @@
 import flask
 import pytest
 
-from components.storage import owners
+from regplane.components.hosts.dash.storage import owners
 
 
 @pytest.fixture

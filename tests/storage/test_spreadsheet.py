@@ -4,8 +4,8 @@ import io
 import numpy as np
 import pytest
 
-from components import spreadsheet
-from regression.table import Column, Table
+from regplane.components.engine.export import spreadsheet
+from regplane.regression.table import Column, Table
 
 
 def downloaded(*columns, delimiter=",", **details):

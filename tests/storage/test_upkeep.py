@@ -6,7 +6,7 @@ import stat
 
 import pytest
 
-from components.cli import main
+from regplane.components.hosts.cli import main
 
 
 @pytest.fixture

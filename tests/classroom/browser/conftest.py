@@ -9,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
 from werkzeug.serving import make_server
 
-from components.storage.owners import COOKIE
+from regplane.components.hosts.dash.storage.owners import COOKIE
 from tests.chromium import FLAGS
 from tests.classroom.browser.pages import HOST, Phone, Projector
 

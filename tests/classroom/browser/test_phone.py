@@ -2,7 +2,7 @@ import json
 
 from playwright.sync_api import expect
 
-from components.classroom import runs
+from regplane.components.classroom import runs
 from tests.classroom.browser.pages import Phone
 
 

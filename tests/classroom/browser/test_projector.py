@@ -3,8 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from components.classroom import address, rooms
-from components.storage.owners import COOKIE
+from regplane.components.classroom import address, rooms
+from regplane.components.hosts.dash.storage.owners import COOKIE
 
 
 def test_a_lecturer_starts_a_room_with_their_own_question(projector):

@@ -1,0 +1,230 @@
+// The link that the user has chosen, and the scheduling that makes the screen follow it.
+//
+// Every change takes the next turn number, and a frame is shown only if its turn is later than the
+// last one shown. So answers may come in any order. A jump is a change that can alter the headings
+// and controls, so no frame is shown after one until its whole screen has come.
+//
+// Events: "frame" and "screen" with what to show, "link" when the link has changed, "jump" just
+// before one, and "trouble" with an error, or with null once all is well.
+
+import { askFrames, Unreachable } from "../hosts/http.js";
+import { Track } from "./track.js";
+
+const SETTLE_MS = 150;
+const RETRY_MS = 1000;
+const MAX_HELD = 240;
+// Keys that change no frame.
+const NOTED_KEYS = ["camera", "lesson", "step", "answer"];
+
+export class Explorer extends EventTarget {
+  link = new URLSearchParams();
+  // The lesson step whose words come with each frame.
+  step = null;
+  #turn = 0;
+  #shownTurn = 0;
+  #jumpTurn = 0;
+  #screenTurn = 0;
+  #shownAxes = [];
+  #track = null;
+  // Values that the slider has held since the last frame shown, oldest first.
+  #held = [];
+  // For each screen that is on its way: the changes made since it was asked for.
+  #overtaking = new Set();
+  #timer;
+  #ticking = false;
+  #loading = false;
+  #finding = false;
+
+  get settled() {
+    return this.#screenTurn === this.#turn;
+  }
+
+  /** Whether a whole link is waiting for its screen, so that the controls are another link's. */
+  get loading() {
+    return this.#loading;
+  }
+
+  /**
+   * Opens a whole link. Resolves when its screen is shown, or has been overtaken.
+   * `find(link)` resolves to its lesson step, if it has one, and may add the step's keys to it.
+   */
+  async load(query, { find = null, remembered = false } = {}) {
+    this.#jump(remembered);
+    const link = this.link = new URLSearchParams(query);
+    this.#loading = true;
+    this.#finding = find !== null;
+    const step = find && await find(link);
+    if (this.link !== link) return;
+    this.#finding = false;
+    this.step = step;
+    this.#emit("link");
+    await this.#fetchScreen();
+  }
+
+  /**
+   * `changes` maps keys to a value, a list or null. A key that ends in a dot is a family.
+   * If it is `remembered`, the browser's Back button undoes it.
+   */
+  change(changes, { remembered = true } = {}) {
+    const axes = this.#axes();
+    this.#jump(remembered);
+    this.note({ ...axes.length && { axes: axes.join(",") }, ...changes });
+    return this.#fetchScreen();
+  }
+
+  /** The data, or the step's words, have changed under the same link. */
+  refresh() {
+    this.#holdAxes();
+    this.#turn++;
+    this.#track = null;
+    return this.#fetchScreen();
+  }
+
+  /** Sets a key that needs no new frame. */
+  note(changes) {
+    edit(this.link, changes);
+    for (const later of this.#overtaking) Object.assign(later, changes);
+    this.#emit("link");
+  }
+
+  slide(key, value, stops, clears = {}) {
+    this.#holdAxes();
+    this.note({ ...clears, [key]: value });
+    const track = this.#trackFor(key, stops);
+    this.#held.push({ value, turn: ++this.#turn });
+    this.#held.splice(0, this.#held.length - MAX_HELD);
+    track.moveTo(value);
+    this.#tickSoon();
+    this.settle();
+  }
+
+  /** The user is about to move this slider. */
+  prepare(key, value, stops, clears = {}) {
+    if (this.settled) this.#trackFor(key, stops, clears).moveTo(value);
+  }
+
+  /** Once the hand rests, fetches the whole screen, as controls may depend on the value. */
+  settle(delay = SETTLE_MS) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#fetchScreen(), delay);
+  }
+
+  #emit(type, detail) {
+    this.dispatchEvent(new CustomEvent(type, { detail }));
+  }
+
+  get #jumping() {
+    return this.#screenTurn < this.#jumpTurn;
+  }
+
+  /** The axes on screen, unless they belong to a model that is on its way out. */
+  #axes() {
+    if (!this.#jumping && this.#shownAxes.length) return this.#shownAxes;
+    return this.link.get("axes")?.split(",").map(Number) ?? [];
+  }
+
+  #holdAxes(link = this.link) {
+    const axes = this.#axes();
+    if (axes.length) link.set("axes", axes.join(","));
+    return link;
+  }
+
+  #jump(remembered) {
+    this.#emit("jump", { remembered });
+    clearTimeout(this.#timer);
+    this.#track = null;
+    this.#held = [];
+    this.#jumpTurn = ++this.#turn;
+  }
+
+  async #fetchScreen() {
+    clearTimeout(this.#timer);
+    if (this.#finding) return;
+    const turn = this.#turn, later = {};
+    this.#emit("waiting");
+    this.#overtaking.add(later);
+    let answer;
+    try {
+      answer = await askFrames({ link: String(this.link), step: this.step });
+    } catch (error) {
+      return turn === this.#turn && this.#failed(error);
+    } finally {
+      this.#overtaking.delete(later);
+    }
+    if (turn < this.#jumpTurn || turn < this.#shownTurn) return;
+    const whole = this.#loading;
+    this.#loading = false;
+    this.#screenTurn = turn;
+    this.link = edit(new URLSearchParams(answer.link), later);
+    this.#show(answer.frames[0], answer.arrays, turn);
+    if (this.link.has("axes")) this.#holdAxes();
+    this.#emit("screen", { controls: answer.controls, whole, overtaken: Object.keys(later) });
+    this.#emit("link");
+    this.#emit("trouble", null);
+    this.#tickSoon();
+  }
+
+  #failed(error) {
+    this.#track = null;
+    this.#emit("trouble", error);
+    if (error instanceof Unreachable) this.settle(RETRY_MS);
+  }
+
+  #trackFor(key, stops, clears = {}) {
+    const ignored = Object.fromEntries([key, "axes", ...NOTED_KEYS].map((name) => [name, null]));
+    const rest = edit(new URLSearchParams(this.link), { ...clears, ...ignored });
+    rest.sort();
+    const context = `${key} ${rest}`;
+    if (this.#track?.context !== context) {
+      const base = edit(new URLSearchParams(this.link), clears), { step } = this;
+      const track = this.#track = new Track(context, stops, {
+        axes: () => this.#axes(),
+        ask: (values) => askFrames({ link: String(this.#holdAxes(base)), vary: key, values, step }),
+        arrived: () => track === this.#track && (track.fill(), this.#tickSoon()),
+        failed: (error) => track === this.#track && this.#failed(error),
+      });
+      this.#held = [];
+    }
+    this.#track.stops = stops;
+    return this.#track;
+  }
+
+  /** Draws at once, but no more than once in a display frame. */
+  #tickSoon() {
+    if (this.#ticking || !this.#tick()) return;
+    this.#ticking = true;
+    requestAnimationFrame(() => {
+      this.#ticking = false;
+      this.#tickSoon();
+    });
+  }
+
+  /** Shows the latest value that the slider really held and whose frame has come. */
+  #tick() {
+    const track = this.#track;
+    const ready = !this.#jumping &&
+      this.#held.findLast(({ value, turn }) => turn > this.#shownTurn && track?.frame(value));
+    if (!ready) return false;
+    const { frame, arrays } = track.frame(ready.value);
+    this.#show(frame, arrays, ready.turn);
+    this.#holdAxes();
+    track.fill();
+    return true;
+  }
+
+  #show(frame, arrays, turn) {
+    this.#shownTurn = turn;
+    this.#shownAxes = frame.axes;
+    this.#held = this.#held.filter((entry) => entry.turn > turn);
+    this.#emit("frame", { frame, arrays });
+  }
+}
+
+function edit(link, changes) {
+  for (const [key, value] of Object.entries(changes)) {
+    const family = key.endsWith(".") ? [...link.keys()].filter((k) => k.startsWith(key)) : [];
+    for (const gone of [key, ...family]) link.delete(gone);
+    for (const part of [value ?? []].flat()) link.append(key, part);
+  }
+  return link;
+}

@@ -1,0 +1,89 @@
+// Putting the explorer's frames on the page.
+
+import { paintCharts } from "./charts.js";
+import { select } from "./controls.js";
+import { byId, on, tell } from "./dom.js";
+import { morph } from "./morph.js";
+import { Unreachable } from "../hosts/http.js";
+import { isEditing } from "./typed.js";
+
+const BUSY_MS = 400;
+
+export function mountScreen(explorer, scene, sliders) {
+  let axes = [];
+  let busyTimer;
+  let everShown = false;
+
+  const repaint = () => paintCharts(byId("panel"));
+  new ResizeObserver(repaint).observe(byId("panel"));
+  new MutationObserver(repaint).observe(document.documentElement, { attributes: true });
+
+  function markCamera() {
+    for (const button of document.querySelectorAll("[data-camera]")) {
+      const pressed = String(button.dataset.camera === scene.camera.position);
+      if (button.getAttribute("aria-pressed") !== pressed) {
+        button.setAttribute("aria-pressed", pressed);
+      }
+    }
+  }
+
+  explorer.addEventListener("frame", ({ detail: { frame, arrays } }) => {
+    axes = frame.axes;
+    scene.show(frame.scene, arrays);
+    for (const [id, html] of Object.entries(frame.html)) morph(byId(id), html);
+    repaint();
+  });
+
+  explorer.addEventListener("screen", ({ detail: { controls, whole, overtaken } }) => {
+    const inHand = (control) =>
+      overtaken.includes(control.name) ||
+      (!whole && (sliders.isHeld(control) || isEditing(control)));
+    for (const [id, html] of Object.entries(controls)) morph(byId(id), html, inHand);
+    document.querySelector("main").classList.toggle("without-data", !controls.tabs);
+    document.body.dataset.view = explorer.link.get("view") ?? "fit";
+    if (whole) scene.go(explorer.link.get("camera") ?? "3d", everShown);
+    everShown = true;
+    markCamera();
+  });
+
+  explorer.addEventListener("waiting", () => {
+    busyTimer ??= setTimeout(() => document.body.classList.add("busy"), BUSY_MS);
+  });
+
+  explorer.addEventListener("trouble", ({ detail: error }) => {
+    clearTimeout(busyTimer);
+    busyTimer = null;
+    document.body.classList.remove("busy");
+    document.body.classList.toggle("stale", error !== null);
+    const more = error instanceof Unreachable ? " The page will catch up when it is back." : "";
+    const text = error ? error.message + more : "";
+    if (byId("faults").querySelector("[data-topic=server]")?.textContent !== text) {
+      tell("server", text);
+    }
+  });
+
+  // A complaint about something that the user has since moved on from.
+  explorer.addEventListener("jump", () => {
+    tell("lesson");
+    byId("faults").querySelector("[data-topic=upload].problem")?.remove();
+  });
+
+  // On a phone, messages stay in sight above the lesson.
+  new ResizeObserver(([{ target }]) => {
+    byId("message").style.setProperty("--lesson-height", `${target.offsetHeight}px`);
+  }).observe(byId("lesson"));
+
+  on("click", "[data-camera]", ({ dataset }) => scene.go(dataset.camera));
+  scene.addEventListener("camera", () => {
+    const value = String(scene.camera);
+    // A link that is still loading has a camera of its own.
+    if (!explorer.loading) explorer.note({ camera: value === "3d" ? null : value });
+    markCamera();
+  });
+  scene.addEventListener("pick", ({ detail: row }) => select(explorer, row));
+  scene.addEventListener("fault", ({ detail }) => tell("scene", detail));
+  scene.carrier = (key, axis) => {
+    const carry = sliders.carry(key), unit = (axes[2 * axis + 1] - axes[2 * axis]) / 2;
+    return (distance) => carry(distance * unit);
+  };
+}

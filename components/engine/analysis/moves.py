@@ -1,0 +1,41 @@
+"""Points that the user has moved. The stored table never changes."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from regplane.components.engine.settings.link import Link
+from regplane.components.engine.settings.shared import MOVE, SELECT
+from regplane.regression.table import Table
+
+# The new value, by row (counted from 1) and column.
+Moves = Mapping[tuple[int, str], float]
+
+
+def move_key(row: int, column: str) -> str:
+    return f"{MOVE.key}{row}.{column}"
+
+
+def read_moves(link: Link, table: Table) -> tuple[Moves, list[str]]:
+    """The moves that can be made, and a sentence about each one that names no numeric column."""
+    moves, problems = {}, []
+    for member, value in link.family(MOVE).items():
+        number, _, name = member.partition(".")
+        if number.isdecimal() and len(number) < 10 and name in table.columns:
+            row = int(number)
+        else:
+            row, name = int(link[SELECT]), member
+        if name not in table.columns or table[name].kind == "category":
+            problems.append(f"A point cannot move along “{name[:60]}”: it is not a numeric column.")
+        elif 0 < row <= len(table):
+            moves[row, name] = value
+    return moves, problems
+
+
+def with_moves(table: Table, moves: Moves) -> Table:
+    if not moves:
+        return table
+    moved = {name: table[name].values.copy() for _, name in moves}
+    for (row, name), value in moves.items():
+        moved[name][row - 1] = value
+    columns = {name: replace(table[name], values=values) for name, values in moved.items()}
+    return replace(table, columns={**table.columns, **columns})

@@ -1,0 +1,1 @@
+"""What is kept between frames, and how heavy work takes turns."""

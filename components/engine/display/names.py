@@ -1,0 +1,86 @@
+"""Columns and terms as people read them."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from regplane.components.engine.display.shortening import shorten as shorten
+from regplane.components.engine.display.shortening import shorten_among
+from regplane.regression.design import Design, Factor, Term, Variable
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_WRAPPERS = {"": "{}", "log": "log({})", "exp": "exp({})", "centre": "centred {}"}
+
+
+def subscript(index: object) -> str:
+    return str(index).translate(_SUBSCRIPTS)
+
+
+@lru_cache(1024)
+def pretty(name: str) -> str:
+    """In full, and with x1 as x₁."""
+    return subscript(name) if re.fullmatch(r"x\d", name) else name
+
+
+def short_name(name: str, among: tuple[str, ...], length: int = 80) -> str:
+    """A column's name, which stays distinct from the other names that it is `among`."""
+    return pretty(shorten_among(name, among, length))
+
+
+def own_name(variable: Variable, length: int = 80) -> str:
+    """The name of its column, with no transform."""
+    return short_name(variable.name, variable.peers, length)
+
+
+def variable_name(variable: Variable, length: int = 80) -> str:
+    return _WRAPPERS.get(variable.transform, "standardised {}").format(own_name(variable, length))
+
+
+def level_name(variable: Variable, level: int, length: int = 32) -> str:
+    return shorten_among(variable.column.levels[level], variable.level_names, length)
+
+
+def unit_of(variable: Variable) -> str:
+    if variable.transform in ("", "centre"):
+        return "days" if variable.column.kind == "date" else variable.column.unit
+    return ""
+
+
+def term_name(term: Term, length: int = 32) -> str:
+    return " · ".join([_factor_name(factor, length) for factor in term]) or "Intercept"
+
+
+def _factor_name(factor: Factor, length: int) -> str:
+    name = variable_name(factor.variable, length)
+    if factor.level is not None:
+        return f"{name}[{level_name(factor.variable, factor.level, length)}]"
+    if factor.squared:
+        return f"({name})²" if " " in name else f"{name}²"
+    return name
+
+
+def listing(names: Sequence[str], most: int = 6) -> str:
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1} more"]
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def shape_name(design: Design) -> str:
+    """What the fit looks like in the scene."""
+    if len(design.predictors) == 1:
+        return "line" if design.additive else "curve"
+    return "plane" if design.additive else "surface"
+
+
+def coefficient_kind(design: Design, column: int) -> str:
+    """Only a term that its predictor can change alone has a slope."""
+    term = design.terms[column]
+    if not term:
+        return "intercept"
+    variable = term[0].variable
+    alone = design.columns_of(variable.name) == [column] and not variable.categorical
+    return "slope" if alone else "coefficient"
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]

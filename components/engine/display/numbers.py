@@ -1,0 +1,107 @@
+"""Numbers as a textbook prints them."""
+
+import math
+from datetime import datetime, timedelta
+
+from regplane.regression.table import Column
+
+UNDEFINED = "undefined"
+MAX_DIGITS = 15
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def number(value: float, beside: float = 0) -> str:
+    """Three decimals near 1, and at least three significant digits anywhere.
+
+    `beside` is the value's uncertainty, such as its standard error. The digits go on until they
+    reach the uncertainty's second. A value smaller than its uncertainty takes that one's decimals,
+    so that it keeps its width as it passes zero.
+    """
+    size = abs(value)
+    if not size < math.inf:
+        return UNDEFINED
+    if size < beside < 100 * size or (size == 0 and 1e-4 < beside < 1e4):
+        value, size = value + 0.0, beside
+    if size == 0:
+        return "0"
+    power = math.floor(math.log10(size * 1.00005))
+    digits = digits_to_reach(size, beside)
+    if not (1e-4 <= size < 1e7 or (0 < power < digits - 1)):
+        return scientific(value, max(digits - 1, 2))
+    decimals = max(digits - 1 - power, (2 if power < 0 else 3) - power, 0)
+    text = f"{value:,.{decimals}f}" if size >= 1e4 else f"{value:.{decimals}f}"
+    return text.replace("-", "−")
+
+
+def digits_to_reach(size: float, uncertainty: float) -> int:
+    """The significant digits that a value needs, to show two digits of its uncertainty."""
+    if not 0 < uncertainty < size < math.inf:
+        return 0
+    return min(math.floor(math.log10(size)) - math.floor(math.log10(uncertainty)) + 2, MAX_DIGITS)
+
+
+def fraction(value: float) -> str:
+    """For R², a correlation or a leverage: it is printed as 1 only when it is 1."""
+    gap = 1 - abs(value)
+    if not 1e-13 < gap <= 0.0005:
+        return number(value)
+    return f"{value:.{math.ceil(-math.log10(gap) - 1e-6)}f}".replace("-", "−")
+
+
+def scientific(value: float, decimals: int, trim: bool = False) -> str:
+    digits, _, exponent = f"{value:.{decimals}e}".partition("e")
+    if trim and "." in digits:
+        digits = digits.rstrip("0").rstrip(".")
+    return f"{digits.replace('-', '−')}×10{str(int(exponent)).translate(_SUPERSCRIPTS)}"
+
+
+def plain(value: float, digits: int = 10) -> str:
+    """A value that someone chose or measured, with no zeros added."""
+    if value and not 1e-4 <= abs(value) < 10.0**digits:
+        return scientific(value, digits - 1, trim=True)
+    return f"{value + 0.0:.{digits}g}".replace("-", "−")
+
+
+def p_value(value: float) -> str:
+    if math.isnan(value):
+        return UNDEFINED
+    return "< 0.0001" if value < 1e-4 else f"{value:.4f}"
+
+
+def percent(share: float) -> str:
+    """Never rounds up to all, or down to none."""
+    if math.isnan(share):
+        return UNDEFINED
+    if 0 < share < 0.0005 or 0.9995 <= share < 1:
+        return "under 0.1%" if share < 0.5 else "over 99.9%"
+    return f"{100 * share:.1f}%"
+
+
+def interval(low: float, high: float) -> str:
+    if math.isnan(low):
+        return UNDEFINED
+    width = (high - low) / 2
+    return f"{number(low, width)} to {number(high, width)}"
+
+
+def count(how_many: int, noun: str) -> str:
+    return f"{how_many:,} {noun}{'s' * (how_many != 1)}"
+
+
+def date(days: float) -> str:
+    try:
+        moment = datetime(1970, 1, 1) + timedelta(seconds=round(days * 86_400))
+    except OverflowError:
+        return plain(days)
+    return moment.isoformat(" ").removesuffix(" 00:00:00")
+
+
+def cell(column: Column, value: float) -> str:
+    if math.isnan(value):
+        return "missing"
+    if column.kind == "category":
+        return column.levels[int(value)]
+    if column.kind == "date":
+        return date(value)
+    # A value that someone wrote down is given whole, and a computed one is rounded.
+    return plain(value, 14 if float(f"{value:.14g}") == value else 7)

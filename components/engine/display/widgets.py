@@ -1,0 +1,206 @@
+"""Form controls. Each is named by its setting's key, which is all that the browser needs."""
+
+import json
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from markupsafe import Markup
+
+from regplane.components.engine.display.markup import NOTHING, join, tag
+from regplane.components.engine.display.numbers import date
+from regplane.components.engine.settings.kinds import (
+    Choice,
+    Flag,
+    Names,
+    Number,
+    Setting,
+    Whole,
+    exact,
+)
+from regplane.components.engine.settings.link import Link
+
+CHIP_LETTERS = 21
+SHORT_LABEL = 9
+
+
+def _named(setting: Setting[Any]) -> dict[str, Any]:
+    return {"name": setting.key, "data_clears": " ".join(setting.clears) or None}
+
+
+def _control(setting: Setting[Any], *children: object, kind: str, element: str = "div") -> Markup:
+    return tag(element, *children, class_=f"control {kind}", data_key=setting.key)
+
+
+def slider(
+    setting: Number,
+    value: float,
+    *extras: Markup,
+    span: tuple[float, float] | None = None,
+    roams: bool = False,
+    dated: str = "",
+    below: Markup = NOTHING,
+) -> Markup:
+    """With a box for any value. The track covers `span`, or else the setting's whole range.
+
+    A track that `roams` stays put until the value reaches one of its ends. A value that is
+    `dated` counts days since 1970, and is typed as a "date" or a "datetime-local".
+    """
+    low, high = span or (setting.low, setting.high)
+    position = value
+    if setting.stops:
+        low, high = 0, len(setting.stops) - 1
+        position = min(range(len(setting.stops)), key=lambda i: abs(setting.stops[i] - value))
+    track = tag(
+        "input",
+        type="range",
+        id=setting.key,
+        min=exact(low),
+        max=exact(high),
+        step=exact(setting.step),
+        value=exact(position),
+        data_stops=",".join(map(str, setting.stops)) or None,
+        data_roams=roams,
+        aria_valuetext=date(value) if dated else exact(value),
+        **_named(setting),
+    )
+    label = tag("label", setting.label, for_=setting.key)
+    box = _box(setting, value, dated)
+    return _control(setting, label, *extras, box, track, below, kind="slider")
+
+
+def _box(setting: Number, value: float, dated: str) -> Markup:
+    """A browser's own number box would drop a decimal comma, and read 85,5 as 855."""
+    return tag(
+        "input",
+        type=dated or "text",
+        class_="typed",
+        value=date(value).replace(" ", "T") + _midnight(value, dated) if dated else exact(value),
+        step=1 if dated else None,
+        # A phone's number pad has no minus sign.
+        inputmode="decimal" if setting.low >= 0 else None,
+        autocomplete="off",
+        data_low=exact(setting.low),
+        data_high=exact(setting.high),
+        data_whole=isinstance(setting, Whole),
+        aria_label=f"{setting.label}, typed",
+        **_named(setting),
+    )
+
+
+def _midnight(days: float, dated: str) -> str:
+    return "T00:00" if dated == "datetime-local" and " " not in date(days) else ""
+
+
+def select(
+    setting: Setting[Any],
+    value: str,
+    options: Mapping[str, str],
+    barred: Mapping[str, str] | None = None,
+) -> Markup:
+    """`barred` gives, for each option that cannot be chosen now, the sentence that says why."""
+    label, choices = tag("span", setting.label), menu(setting, value, options, barred or ())
+    kind = "menu" if len(setting.label) > SHORT_LABEL else "menu short"
+    return _control(setting, label, choices, _reasons(barred), kind=kind, element="label")
+
+
+def menu(
+    setting: Setting[Any], value: str, options: Mapping[str, str], barred: Collection[str] = ()
+) -> Markup:
+    choices = menu_options(value, options, barred)
+    return tag("select", choices, aria_label=setting.label, **_named(setting))
+
+
+def menu_options(value: str, options: Mapping[str, str], barred: Collection[str] = ()) -> Markup:
+    return join(
+        tag("option", text, value=option, selected=option == value, disabled=option in barred)
+        for option, text in options.items()
+    )
+
+
+def _reasons(barred: Mapping[str, str] | None) -> Markup:
+    if not barred:
+        return NOTHING
+    return tag("small", " ".join(dict.fromkeys(barred.values())), class_="reason")
+
+
+def chips(
+    setting: Setting[Any],
+    chosen: Collection[str],
+    options: Mapping[str, str],
+    more: Markup = NOTHING,
+    barred: Mapping[str, str] | None = None,
+) -> Markup:
+    """Any number of them for a list of names, and otherwise one."""
+    kind = "checkbox" if isinstance(setting, Names) else "radio"
+    buttons = join(
+        tag(
+            "label",
+            tag(
+                "input",
+                type=kind,
+                value=value,
+                checked=value in chosen,
+                disabled=value in (barred or ()),
+                **_named(setting),
+            ),
+            tag("span", text, title=text),
+        )
+        for value, text in options.items()
+    )
+    legend, row = tag("legend", setting.label), tag("div", buttons)
+    return _control(
+        setting, legend, row, more, _reasons(barred), kind=f"chips {kind}", element="fieldset"
+    )
+
+
+def one_of(setting: Setting[Any], value: str, options: Mapping[str, str]) -> Markup:
+    """Chips while they fit on a line, and a menu after that."""
+    if sum(len(text) + 3 for text in options.values()) <= CHIP_LETTERS:
+        return chips(setting, [value], options)
+    return select(setting, value, options)
+
+
+def some_of(setting: Names, chosen: Sequence[str], options: Mapping[str, str]) -> Markup:
+    """Chips while they fit on a few lines. After that, the ones not chosen wait in a menu."""
+    if sum(len(text) + 3 for text in options.values()) <= 4 * CHIP_LETTERS:
+        return chips(setting, chosen, options)
+    rest = {"": "Add…", **{value: text for value, text in options.items() if value not in chosen}}
+    label = f"Add to {setting.label.lower()}"
+    more = tag(
+        "select", menu_options("", rest), data_adds=True, aria_label=label, **_named(setting)
+    )
+    return chips(setting, chosen, {value: options[value] for value in chosen}, more)
+
+
+def checkbox(setting: Flag, value: bool, swatch: str = "", barred: str = "") -> Markup:
+    """`barred` says why it cannot be ticked now."""
+    state = {"checked": value and not barred, "disabled": bool(barred)}
+    box = tag("input", type="checkbox", data_flag=True, **state, **_named(setting))
+    sample = tag("i", class_=f"swatch {swatch}") if swatch else NOTHING
+    label = tag("span", setting.label, _reasons({"": barred} if barred else None))
+    return _control(setting, box, sample, label, kind="check", element="label")
+
+
+def button(text: str, changes: Mapping[str, object], **attributes: object) -> Markup:
+    """Sets link keys. None removes a key, or a whole family."""
+    return tag("button", text, type="button", data_set=json.dumps(changes), **attributes)
+
+
+def play(text: str, setting: Number, per_second: int) -> Markup:
+    """Moves a slider to its end, stop by stop."""
+    return tag("button", text, type="button", data_play=setting.key, data_rate=per_second)
+
+
+def buttons(*children: Markup) -> Markup:
+    return tag("div", *children, class_="buttons")
+
+
+def widget(setting: Setting[Any], link: Link) -> Markup:
+    """The usual control for a setting."""
+    if isinstance(setting, Number):
+        return slider(setting, link[setting])
+    if isinstance(setting, Flag):
+        return checkbox(setting, link[setting])
+    if isinstance(setting, Choice):
+        return one_of(setting, link[setting], setting.options)
+    raise TypeError(f"{setting.key} has no usual control")

@@ -1,0 +1,104 @@
+"""A Python script, on statsmodels, that reproduces the fit on the screen."""
+
+from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.export.results import FILENAME
+from regplane.components.engine.export.script_plan import Entry, Plan
+
+FUNCTIONS = {"log": "np.log({0})", "exp": "np.exp({0})"}
+RESULTS_IMPORT = "from statsmodels.regression.linear_model import OLSResults"
+# statsmodels inverts XᵀX, whose rounding grows with the square of this.
+MAX_CONDITION = 1e3
+
+
+def python_script(analysis: Analysis) -> str:
+    plan = Plan(analysis, FUNCTIONS)
+    lines = [
+        "import numpy as np",
+        "import pandas as pd",
+        "import statsmodels.formula.api as smf",
+        *([RESULTS_IMPORT] if _needs_root(plan) else []),
+        "",
+        f"# Download {FILENAME} from Share first.",
+        f'raw = pd.read_csv("{FILENAME}", header=None, skiprows=1, dtype=str, na_filter=False)',
+        f'raw = raw[raw[{plan.in_fit}] == "1"]  # the rows in the fit',
+        "d = pd.DataFrame(index=raw.index)",
+        *(f'd["{e.name}"] = {_column(e)}{e.remark}' for e in plan.entries.values()),
+        *(
+            f'{e.name}_mean, {e.name}_sd = d["{e.name}"].mean(), d["{e.name}"].std()'
+            for e in plan.scaled
+        ),
+    ]
+    return "\n".join([*lines, "", *_fit(plan)]) + "\n"
+
+
+def _column(entry: Entry) -> str:
+    cells = f"raw[{entry.position}]"
+    if entry.variable.column.kind == "date":
+        moments = f'pd.to_datetime({cells}, format="ISO8601")'
+        return f'({moments} - pd.Timestamp("1970-01-01")) / pd.Timedelta(days=1)'
+    if entry.level is not None:
+        return f"({cells} == {entry.levels[0]!r}).astype(float)"
+    if entry.variable.categorical:
+        return f"pd.Categorical({cells}, {entry.levels!r})"
+    return f"{cells}.astype(float)"
+
+
+def _fit(plan: Plan) -> list[str]:
+    fit = plan.analysis.fit
+    if plan.distance == "perpendicular":
+        response, *predictors = map(plan.spelt, plan.entries.values())
+        model = f"{response} ~ {' + '.join(predictors)} - 1"
+        return [
+            f'model = smf.ols("{model}", d)',
+            "cloud = np.column_stack([model.exog, model.endog])",
+            f"centre = {'cloud.mean(0)' if fit.intercept else '0'}",
+            "normal = np.linalg.svd(cloud - centre, full_matrices=False).Vh[-1]",
+            f"estimates = np.r_[{'normal @ centre, ' * fit.intercept}-normal[:-1]] / normal[-1]",
+            "print(estimates)",
+        ]
+    options = 'method="qr"'
+    if plan.cluster is not None and plan.distance == "vertical":
+        groups = f"raw[{plan.cluster}].factorize()[0]"
+        options += f', cov_type="cluster", cov_kwds={{"groups": {groups}}}, use_t=True'
+    lines = [
+        *plan.remarks,
+        f'model = smf.ols("{plan.formula("I({}**2)")}", d, hasconst={fit.intercept})',
+        "# statsmodels' defaults lose a term whose scale is far from the others'.",
+        "model.df_resid = model.nobs - len(model.exog_names)",
+        f"model.df_model = len(model.exog_names){' - 1' if fit.intercept else ''}",
+        f"fit = model.fit({options})",
+    ]
+    if plan.distance != "vertical":
+        return [
+            *lines,
+            f"# The same plane, solved for {plan.response.name}.",
+            f"weights = np.insert(-fit.params.to_numpy(), {plan.along}, 1)",
+            "estimates = -weights[:-1] / weights[-1]",
+            "print(estimates)",
+        ]
+    if _needs_root(plan):
+        lines += [
+            "# The terms are nearly dependent, so the inverse of X'X is taken from the QR factor.",
+            "root = np.linalg.inv(np.linalg.qr(model.exog).R)",
+            "fit = OLSResults(model, fit.params.to_numpy(), root @ root.T)",
+        ]
+    return [*lines, "print(fit.summary())", *(_prediction(plan) if plan.predicts else [])]
+
+
+def _needs_root(plan: Plan) -> bool:
+    return (
+        plan.cluster is None and not plan.analysis.surface.plane and plan.condition > MAX_CONDITION
+    )
+
+
+def _prediction(plan: Plan) -> list[str]:
+    values = ", ".join(f'"{name}": [{value}]' for name, value in plan.new_values(repr))
+    lines = [f"new = pd.DataFrame({{{values}}})", "predicted = fit.get_prediction(new)"]
+    if plan.cluster is not None:
+        lines.append("predicted.dist_args = (fit.df_resid_inference,)  # clusters − 1")
+    if _needs_root(plan):
+        lines += [
+            "along_root = np.asarray(OLSResults(model, root).predict(new))",
+            "predicted.var_pred = fit.scale * (along_root**2).sum(axis=1)",
+        ]
+    return [*lines, "print(predicted.summary_frame())"]

@@ -1,0 +1,165 @@
+"""What the R and Python scripts share: safe names, places in the CSV file, and the formula.
+
+Users' text reaches a script only inside a comment or an escaped string.
+"""
+
+import keyword
+import re
+import unicodedata
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.export.results import with_results
+from regplane.components.engine.export.spreadsheet import inert
+from regplane.components.engine.views.prediction import PREDICT, predict
+from regplane.regression.algebra import condition
+from regplane.regression.design import Factor, Variable
+from regplane.regression.errors import InputError
+
+R_WORDS = (
+    "function repeat next TRUE FALSE NULL NA Inf NaN NA_real_ NA_integer_ NA_character_ NA_complex_"
+)
+SCRIPTS_OWN = "I C Q np log exp Intercept d raw fit pd smf cloud normal cluster new row model root"
+TAKEN = {*keyword.kwlist, *R_WORDS.split(), *SCRIPTS_OWN.split()}
+
+
+@dataclass(frozen=True)
+class Entry:
+    variable: Variable
+    name: str
+    # In the CSV file, counted from 0.
+    position: int
+    # For a 0/1 column that stands for one level of a category.
+    level: int | None = None
+
+    @property
+    def remark(self) -> str:
+        original = _printable(self.variable.name)
+        return "" if original == self.name else f"  # {original}"
+
+    @property
+    def levels(self) -> list[str]:
+        """As the CSV file spells them."""
+        levels = self.variable.levels if self.level is None else [self.level]
+        return [inert(self.variable.column.levels[i]) for i in levels]
+
+
+class Plan:
+    def __init__(self, analysis: Analysis, functions: Mapping[str, str]) -> None:
+        """`functions` spells log and exp."""
+        self.analysis, self._functions = analysis, dict(functions)
+        table = with_results(analysis)
+        order = [""] * bool(len(table.row_names)) + list(table.columns)
+        self.in_fit = len(order) - 1
+        self.cluster = None if analysis.fit.clusters is None else order.index(table.cluster or "")
+        self.distance = analysis.distance
+        self.columns = [
+            c for c in range(len(analysis.design.terms)) if c not in analysis.fit.solution.aliases
+        ]
+        # R, statsmodels and the screen can each code a category in another way when the model has
+        # no intercept or has dependent terms. Then the scripts make its 0/1 columns themselves.
+        self._by_level = not analysis.fit.intercept or bool(analysis.fit.solution.aliases)
+        self.entries: dict[tuple[str, int | None], Entry] = {}
+        factors = [factor for column in self.columns for factor in analysis.design.terms[column]]
+        if analysis.surface.plane:
+            factors = [Factor(variable) for variable in analysis.design.predictors.values()]
+        for factor in (Factor(analysis.response), *factors):
+            variable, key = factor.variable, self._key(factor)
+            if key not in self.entries:
+                label = variable.name if key[1] is None else factor.name
+                name = _identifier(label, {entry.name for entry in self.entries.values()})
+                self.entries[key] = Entry(variable, name, order.index(variable.name), key[1])
+        self.response = self.entries[analysis.response.name, None]
+
+    def _key(self, factor: Factor) -> tuple[str, int | None]:
+        return factor.variable.name, factor.level if self._by_level else None
+
+    @property
+    def predicts(self) -> bool:
+        if self.analysis.surface.plane or not self.analysis.link[PREDICT]:
+            return False
+        try:
+            predict(self.analysis)
+        except InputError:
+            return False
+        return True
+
+    @property
+    def scaled(self) -> list[Entry]:
+        scalings = ("centre", "standardise")
+        return [entry for entry in self.entries.values() if entry.variable.transform in scalings]
+
+    @property
+    def along(self) -> int:
+        """The design column that a horizontal distance runs along."""
+        return self.analysis.design.columns_of(
+            self.analysis.arranged.axes[int(self.distance[-1]) - 1].name
+        )[0]
+
+    @property
+    def condition(self) -> float:
+        return condition(self.analysis.fit)
+
+    @property
+    def remarks(self) -> list[str]:
+        if self.analysis.surface.plane or not self.analysis.fit.solution.aliases:
+            return []
+        names = ", ".join(self.analysis.design.names[c] for c in self.analysis.fit.solution.aliases)
+        return [f"# Left out, as the other terms determine them: {_printable(names)}"]
+
+    def spelt(self, entry: Entry) -> str:
+        """As it stands in a formula."""
+        forms = {
+            "": "{0}",
+            "centre": "I({0} - {0}_mean)",
+            "standardise": "I(({0} - {0}_mean) / {0}_sd)",
+        }
+        return (forms | self._functions)[entry.variable.transform].format(entry.name)
+
+    def formula(self, square: str) -> str:
+        """`square` spells a square."""
+        analysis, response = self.analysis, self.spelt(self.response)
+
+        def term(column: int) -> str:
+            return ":".join(
+                (square if f.squared else "{}").format(self.spelt(self.entries[self._key(f)]))
+                for f in analysis.design.terms[column]
+            )
+
+        if self.distance.startswith("horizontal"):
+            others = [term(c) for c in range(len(analysis.design.terms)) if c != self.along]
+            response, right = term(self.along), [*others, response]
+        else:
+            right = [term(column) for column in self.columns]
+        terms = " + ".join(dict.fromkeys(filter(None, right))) or "1"
+        return f"{response} ~ {terms}" if analysis.fit.intercept else f"{response} ~ {terms} - 1"
+
+    def new_values(self, quote: Callable[[str], str]) -> list[tuple[str, str]]:
+        values = []
+        for entry in self.entries.values():
+            if entry is self.response:
+                continue
+            value = self.analysis.arranged.value_at(entry.variable)
+            if entry.level is not None:
+                text = "1" if value == entry.level else "0"
+            elif entry.variable.categorical:
+                text = quote(inert(entry.variable.column.levels[int(value)]))
+            else:
+                text = repr(float(value))
+            values.append((entry.name, text))
+        # A data frame needs a column, to have a row.
+        return values or [("row", "1")]
+
+
+def _printable(text: str) -> str:
+    return "".join(c if c.isprintable() else " " for c in text)
+
+
+def _identifier(name: str, used: set[str]) -> str:
+    letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
+    word = re.sub(r"[^A-Za-z0-9]+", "_", letters).strip("_")[:30].rstrip("_")
+    word = word if word[:1].isalpha() else f"v{word}"
+    while word in used or word in TAKEN or word.endswith(("_mean", "_sd")):
+        word += "_"
+    return word

@@ -1,0 +1,55 @@
+"""When a lesson's words are true, such as “errors = normal” or “{b1} < 0”."""
+
+import operator
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from regplane.components.engine.frames.facts import fact, is_fact
+from regplane.components.engine.frames.frame import Frame
+from regplane.components.engine.frames.registry import SETTINGS
+from regplane.components.engine.settings.kinds import Number
+from regplane.components.engine.settings.link import find_setting
+from regplane.regression.errors import InputError
+
+COMPARISONS = {"=": operator.eq, "!=": operator.ne, "<": operator.lt, ">": operator.gt}
+_FORM = re.compile(r"(?:\{(\w+)\}|(.+?)) (=|!=|<|>) (.+)")
+
+
+@dataclass(frozen=True)
+class Condition:
+    # One of the two is given.
+    fact: str | None
+    key: str | None
+    sign: str
+    value: str | float
+
+    def holds(self, frame: Frame) -> bool:
+        numeric = isinstance(self.value, float)
+        actual: str | float
+        if self.fact:
+            found = fact(frame, self.fact)
+            actual = found.value if numeric else found.text
+        else:
+            setting = find_setting(self.key or "", SETTINGS)
+            value = frame.resolved.link.values.get(self.key or "", setting.default)
+            actual = value if numeric else ",".join(setting.write(value))
+        return bool(COMPARISONS[self.sign](actual, self.value))
+
+
+@lru_cache(256)
+def read_condition(text: str) -> Condition:
+    try:
+        if not (match := _FORM.fullmatch(text)):
+            raise InputError("it must be a link key or a {number}, =, !=, < or >, and a value")
+        name, key, sign, value = match.groups()
+        if name and not is_fact(name):
+            raise InputError(f"there is no number named {name}")
+        numeric = bool(name) or isinstance(find_setting(key, SETTINGS), Number)
+        if numeric and re.fullmatch(r"-?\d+(\.\d+)?", value):
+            return Condition(name, key, sign, float(value))
+        if sign in "<>":
+            raise InputError(f"{sign} compares numbers")
+    except InputError as error:
+        raise InputError(f"the condition “{text[:60]}” is wrong: {error}.") from error
+    return Condition(name, key, sign, value)

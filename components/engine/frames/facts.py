@@ -1,0 +1,86 @@
+"""The numbers and names that a lesson's text can quote, as {name}. Each is the screen's own."""
+
+import re
+
+from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.display.names import term_name, variable_name
+from regplane.components.engine.display.numbers import fraction, number, p_value, percent
+from regplane.components.engine.frames.frame import Frame
+from regplane.components.engine.views.slices import simple_slope
+from regplane.components.engine.views.view import Content, Fact
+from regplane.regression.slopes import correlation, variance_inflation
+
+# Followed by a term's position: 0 for the intercept, 1 for the first slope.
+PER_TERM = re.compile(r"(b|best|se|p|low|high|simple|vif|term)(\d{1,2})")
+OF_FIT = ("response", "n", "r2", "explained", "sigma", "rss", "correlation", "clusters")
+OF_VIEWS = (
+    *("hand_rss", "coverage", "samples", "spread", "digits"),
+    *("row", "influential", "studentised", "leverage", "cook"),
+)
+
+
+def is_fact(name: str) -> bool:
+    return name in OF_FIT or name in OF_VIEWS or PER_TERM.fullmatch(name) is not None
+
+
+def fact(frame: Frame, name: str) -> Fact:
+    analysis, content = frame.analysis, frame.content
+    if analysis is None or content is None:
+        return Fact()
+    if name in content.facts:
+        return content.facts[name]
+    if name in OF_FIT:
+        return _of_fit(analysis, name)
+    if match := PER_TERM.fullmatch(name):
+        column = int(match[2]) if analysis.fit.intercept else int(match[2]) - 1
+        if 0 <= column < len(analysis.fit.names):
+            return _of_term(analysis, content, match[1], column)
+    return Fact()
+
+
+def _of_fit(analysis: Analysis, name: str) -> Fact:
+    fit = analysis.fit
+    if name == "correlation":
+        # The codes of three or more levels are in no meaningful order.
+        values = [
+            v.values for v in analysis.arranged.axes if not v.categorical or len(v.levels) == 2
+        ]
+        return Fact.of(correlation(*values), fraction) if len(values) == 2 else Fact()
+    if analysis.surface.plane and name in ("r2", "explained", "sigma"):
+        return Fact()
+    return {
+        "response": Fact(variable_name(analysis.response)),
+        "n": Fact.of(fit.n, "{:,}".format),
+        "r2": Fact.of(fit.r_squared, fraction),
+        "explained": Fact.of(fit.r_squared, percent),
+        "sigma": Fact.of(fit.sigma),
+        "rss": Fact.of(
+            analysis.surface.plane.sum_of_squares if analysis.surface.plane else fit.rss
+        ),
+        "clusters": Fact() if fit.clusters is None else Fact.of(fit.cluster_count, "{:,}".format),
+    }[name]
+
+
+def _of_term(analysis: Analysis, content: Content, kind: str, column: int) -> Fact:
+    fit, error = analysis.fit, analysis.fit.std_errors[column]
+    other = analysis.surface.plane.coefficients if analysis.surface.plane else content.coefficients
+
+    def beside(value: float, uncertainty: float = error) -> Fact:
+        return Fact(number(value, uncertainty), float(value))
+
+    if kind == "term":
+        return Fact(term_name(analysis.design.terms[column], 80))
+    if kind == "simple":
+        return beside(simple_slope(analysis, column))
+    if kind == "vif":
+        defined = fit.intercept and column and not fit.solution.aliases
+        return Fact.of(variance_inflation(fit)[column - 1]) if defined else Fact()
+    if kind in ("b", "best"):
+        return beside((fit.estimates if other is None or kind == "best" else other)[column])
+    # Standard errors and tests belong to the least-squares fit only.
+    if other is not None:
+        return Fact()
+    if kind in ("low", "high"):
+        low, high = (ends[column] for ends in fit.intervals)
+        return beside(low if kind == "low" else high, (high - low) / 2)
+    return Fact.of(error) if kind == "se" else Fact.of(fit.p_values[column], p_value)

@@ -1,0 +1,81 @@
+"""The controls under Model: transforms, squares, interactions, the intercept and the axes."""
+
+import numpy as np
+from markupsafe import Markup
+
+from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.display import widgets
+from regplane.components.engine.display.markup import NOTHING, join, tag
+from regplane.components.engine.display.names import listing, short_name
+from regplane.components.engine.resolving import Resolved, pairs
+from regplane.components.engine.settings import shared as s
+from regplane.regression.design import Variable
+
+MAX_PAIRED = 8
+# Beyond this, the exponential is too large to fit.
+MAX_EXPONENT = 230
+
+
+def model_controls(resolved: Resolved, analysis: Analysis | None) -> Markup:
+    link, table = resolved.link, resolved.table
+    predictors = link[s.PREDICTORS]
+    numeric = [name for name in predictors if table[name].kind != "category"]
+    parts = [
+        *(_transform(resolved, name) for name in (link[s.RESPONSE], *numeric)),
+        _squares(resolved, analysis, numeric),
+        _interactions(resolved),
+        widgets.widget(s.INTERCEPT, link),
+        widgets.widget(s.CLUSTERED, link) if table.cluster else NOTHING,
+        _axes(analysis) if analysis and len(predictors) > 1 else NOTHING,
+    ]
+    return tag("details", tag("summary", "Model"), *parts, id="model")
+
+
+def _name(resolved: Resolved, name: str, length: int = 80) -> str:
+    return short_name(name, tuple(resolved.table.columns), length)
+
+
+def _transform(resolved: Resolved, name: str) -> Markup:
+    setting = s.TRANSFORM.of(name, f"Use {_name(resolved, name)}")
+    largest = np.fmax.reduce(resolved.table[name].values, initial=-np.inf)
+    barred = {}
+    if -np.inf < largest <= 0:
+        barred["log"] = "A log needs values above zero."
+    if largest > MAX_EXPONENT:
+        barred["exp"] = "These values are too large for exp."
+    return widgets.select(setting, resolved.link[setting], setting.options, barred)
+
+
+def _squares(resolved: Resolved, analysis: Analysis | None, numeric: list[str]) -> Markup:
+    if not numeric:
+        return NOTHING
+    chosen = resolved.link[s.SQUARES]
+    options = {name: f"{_name(resolved, name, 32)}²" for name in numeric}
+    variables = [analysis.design.predictors[name] for name in numeric] if analysis else []
+    few = [v.name for v in variables if v.name not in chosen and _has_two_values_at_most(v)]
+    names = listing([_name(resolved, name, 32) for name in few])
+    barred = dict.fromkeys(few, f"A square needs three different values of {names}.")
+    return widgets.chips(s.SQUARES, chosen, options, barred=barred)
+
+
+def _has_two_values_at_most(variable: Variable) -> bool:
+    low, high = variable.extent
+    return not ((low < variable.values) & (variable.values < high)).any()
+
+
+def _interactions(resolved: Resolved) -> Markup:
+    predictors, chosen = resolved.link[s.PREDICTORS], resolved.link[s.INTERACTIONS]
+    products = {
+        key: " · ".join(_name(resolved, name, 32) for name in pair)
+        for key, pair in pairs(predictors).items()
+        if pair[1] in predictors[:MAX_PAIRED] or key in chosen
+    }
+    return widgets.chips(s.INTERACTIONS, chosen, products) if products else NOTHING
+
+
+def _axes(analysis: Analysis) -> Markup:
+    names = {name: _name(analysis.resolved, name) for name in analysis.design.predictors}
+    return join(
+        widgets.select(s.ON_AXIS.of(str(number), f"Axis {number}"), variable.name, names)
+        for number, variable in enumerate(analysis.arranged.axes, 1)
+    )

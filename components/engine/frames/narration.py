@@ -1,0 +1,120 @@
+"""A lesson step's words for one frame. They are live for as long as they are true of it."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+
+from annotated_types import Len
+
+from regplane.components.engine.display.numbers import UNDEFINED
+from regplane.components.engine.frames.conditions import read_condition
+from regplane.components.engine.frames.facts import fact, is_fact
+from regplane.components.engine.frames.frame import Frame, make_frame
+from regplane.components.engine.frames.registry import SETTINGS
+from regplane.components.engine.resolving import FindSource
+from regplane.components.engine.settings import shared as s
+from regplane.components.engine.settings.link import find_setting, read_link
+from regplane.components.engine.settings.reading import READING
+from regplane.components.engine.views import VIEW
+from regplane.regression.errors import InputError
+
+Prose = Annotated[str, Len(0, 1000)]
+Few = Annotated[list[Prose], Len(0, 12)]
+QUOTATION = re.compile(r"\{(\w+)\}")
+NO_DATA = "(not available)"
+# A step's words are about one model in one view.
+SUBJECT = (
+    *(s.DATA, *READING, s.RESPONSE, s.PREDICTORS, s.TRANSFORM, s.SQUARES, s.INTERACTIONS),
+    *(s.INTERCEPT, s.CLUSTERED, s.OMIT, s.DISTANCE, s.ON_AXIS, s.TERM, VIEW),
+)
+
+
+@dataclass(frozen=True)
+class Case:
+    """Other words, for when the step's own controls have been moved. None keeps the step's."""
+
+    __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
+    when: Few = field(default_factory=list)
+    text: Prose | None = None
+    question: Prose | None = None
+    answer: Prose | None = None
+
+
+@dataclass(frozen=True)
+class Step:
+    __pydantic_config__ = Case.__pydantic_config__
+    link: Annotated[str, Len(0, 20_000)]
+    text: Prose = ""
+    question: Prose = ""
+    answer: Prose = ""
+    # Link keys of the controls that stay in sight when presenting.
+    controls: Few = field(default_factory=list)
+    # What must hold for any of its words to be true.
+    when: Few = field(default_factory=list)
+    cases: Annotated[list[Case], Len(0, 12)] = field(default_factory=list)
+
+    def words(self, case: Case | None = None) -> dict[str, str]:
+        own = {"text": self.text, "question": self.question, "answer": self.answer}
+        changed = {part: getattr(case, part, None) for part in own}
+        return own | {part: words for part, words in changed.items() if words is not None}
+
+
+class Narrator:
+    def __init__(self, step: Step, find: FindSource) -> None:
+        self._step = step
+        self._own: Frame | None
+        try:
+            self._own = make_frame(read_link(step.link, SETTINGS)[0], find)
+        except InputError:
+            self._own = None
+
+    def narrate(self, frame: Frame | None) -> dict[str, Any]:
+        """`strayed` says that the words are about the step's own screen, and not about this one."""
+        own = self._own
+        if frame and own and (words := self._true_of(frame, own)):
+            return {**_filled(words, frame), "strayed": False}
+        words = (own and self._true_of(own, own)) or self._step.words()
+        return {**_filled(words, own), "strayed": bool(frame or own)}
+
+    def _true_of(self, frame: Frame, own: Frame) -> dict[str, str] | None:
+        step, changed = self._step, _changed_subject(frame, own)
+        if not all(map(self._is_own_control, changed)) or not _all_hold(step.when, frame):
+            return None
+        candidates = [step.words(case) for case in step.cases if _all_hold(case.when, frame)]
+        for words in candidates if changed else [*candidates, step.words()]:
+            # A number that the step was written without is no sign that the screen has changed.
+            lost = (name for name in quoted(words) if fact(frame, name).text == UNDEFINED)
+            if all(not step.cases and fact(own, name).text == UNDEFINED for name in lost):
+                return words
+        return None
+
+    def _is_own_control(self, key: str) -> bool:
+        return any(key == c or (c.endswith(".") and key.startswith(c)) for c in self._step.controls)
+
+
+def quoted(words: dict[str, str]) -> list[str]:
+    """Other text in braces is just text."""
+    return list(filter(is_fact, QUOTATION.findall(" ".join(words.values()))))
+
+
+def _filled(words: dict[str, str], frame: Frame | None) -> dict[str, str]:
+    def value(match: re.Match[str]) -> str:
+        if not is_fact(match[1]):
+            return match[0]
+        return fact(frame, match[1]).text if frame and frame.content else NO_DATA
+
+    return {part: QUOTATION.sub(value, text) for part, text in words.items()}
+
+
+def _all_hold(conditions: list[str], frame: Frame) -> bool:
+    return all(read_condition(text).holds(frame) for text in conditions)
+
+
+def _changed_subject(frame: Frame, own: Frame) -> list[str]:
+    now, then = frame.resolved.link.values, own.resolved.link.values
+    return [
+        key
+        for key in now.keys() | then.keys()
+        if (setting := find_setting(key, SETTINGS)) in SUBJECT
+        and now.get(key, setting.default) != then.get(key, setting.default)
+    ]

@@ -1,0 +1,19 @@
+"""Every key that a link can hold, in the order in which links are written."""
+
+from regplane.components.engine.scene.layers import LAYERS
+from regplane.components.engine.settings import shared as s
+from regplane.components.engine.settings.link import by_key
+from regplane.components.engine.settings.reading import READING
+from regplane.components.engine.sources import BUILT_IN
+from regplane.components.engine.views import VIEW, VIEWS
+
+SETTINGS = by_key(
+    *(s.LESSON, s.STEP, s.ANSWER, s.DATA, *READING, s.RESPONSE, s.PREDICTORS),
+    *(s.TRANSFORM, s.SQUARES, s.INTERACTIONS, s.INTERCEPT, s.CLUSTERED, s.OMIT, s.MOVE),
+    *(s.SEED, s.NOISE, s.SIZE),
+    *(setting for source in BUILT_IN.values() for setting in source.settings),
+    *(s.DISTANCE, VIEW, s.TERM, s.ON_AXIS, s.AT, s.SELECT),
+    *(setting for view in VIEWS.values() for setting in view.settings),
+    *(layer.switch for layer in LAYERS),
+    *(s.AXES, s.CAMERA),
+)

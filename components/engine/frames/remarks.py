@@ -1,0 +1,125 @@
+"""The words around the scene in every view: remarks, captions, and the selected row."""
+
+from collections.abc import Sequence
+
+from markupsafe import Markup
+
+from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.analysis.moves import read_moves
+from regplane.components.engine.display import explain, widgets
+from regplane.components.engine.display.markup import NOTHING, join, say, tag
+from regplane.components.engine.display.names import capitalised, level_name, listing, own_name
+from regplane.components.engine.display.numbers import number
+from regplane.components.engine.resolving import Resolved
+from regplane.components.engine.scene.layers.points import row_numbers
+from regplane.components.engine.scene.scatter import Scatter
+from regplane.components.engine.scene.scene import Scene
+from regplane.components.engine.settings import shared as s
+from regplane.components.engine.views.decisions import decisions
+from regplane.components.engine.views.leaving_out import bring_all_back, leave_out_button
+from regplane.components.engine.views.rows import row_name
+from regplane.components.engine.views.view import held_values
+from regplane.regression.model import BY_HAND
+
+WAITING = "Waiting for more runs."
+
+
+def problem(text: str) -> Markup:
+    return tag("p", text, class_="problem")
+
+
+def remarks(resolved: Resolved, analysis: Analysis | None, problems: Sequence[str]) -> Markup:
+    """`analysis` is None when there is no fit to show."""
+    source, table = resolved.source, resolved.table
+    parts = [say(note) for note in table.notes] if source.room else []
+    if source.room and len(resolved.omitted) == len(table):
+        empty = WAITING if source.growing else "This room is closed, and has no runs to show."
+        parts.append(say(empty))
+    else:
+        parts = [*map(problem, problems), *parts]
+    if analysis:
+        parts += [_barred_distance(analysis), *map(say, _about_the_fit(analysis))]
+    return join([*parts, bring_all_back(resolved), _moved(resolved, analysis), decisions(resolved)])
+
+
+def _about_the_fit(analysis: Analysis) -> list[str]:
+    regression, fit = analysis.regression, analysis.fit
+    # A room's notes name the runs that are left out.
+    dropped = explain.dropped_rows(regression, but_for=BY_HAND if analysis.source.room else "")
+    unsettled = explain.unsettled(regression)
+    if analysis.source.growing and unsettled:
+        if wanted := _runs_wanted(analysis):
+            return dropped + wanted
+        if fit.n < 2 * len(fit.names):
+            return [*dropped, WAITING]
+    return dropped + unsettled
+
+
+def _runs_wanted(analysis: Analysis) -> list[str]:
+    sentences = []
+    for variable in explain.single_level(analysis.regression):
+        name, (level,) = own_name(variable), variable.levels
+        if name in ("hand", "finger"):
+            used, other = (level_name(variable, i) for i in (level, 1 - level))
+            sentences.append(
+                f"Every run in the fit used the {used} {name}. To compare {name}s, ask for some "
+                f"runs with the {other} {name}."
+            )
+    return sentences
+
+
+def _barred_distance(analysis: Analysis) -> Markup:
+    if not analysis.distance_obstacle:
+        return NOTHING
+    accept = widgets.button("Keep them vertical", {s.DISTANCE.key: None})
+    return say("The distances shown are vertical.") + accept
+
+
+def _moved(resolved: Resolved, analysis: Analysis | None) -> Markup:
+    moves = analysis.moves if analysis else read_moves(resolved.link, resolved.table)[0]
+    if not moves:
+        return NOTHING
+    rows = sorted({row for row, _ in moves})
+    names = listing([row_name(resolved.table, row) for row in rows], 4)
+    back = widgets.button("Put it back" if len(rows) == 1 else "Put them back", {s.MOVE.key: None})
+    return say(f"You have moved {names}. The stored data are unchanged.") + back
+
+
+def captions(analysis: Analysis, scene: Scene) -> Markup:
+    sentences = list(scene.captions)
+    if isinstance(scene, Scatter):
+        if analysis.arranged.held:
+            sentences.append(_about_held(analysis, scene))
+        if len(analysis.arranged.drawn_rows) < analysis.fit.n:
+            sentences.append(
+                f"The fit uses {analysis.fit.n:,} rows; {len(analysis.arranged.drawn_rows):,} are drawn, the "
+                "extremes among them."
+            )
+    return join(map(say, sentences))
+
+
+def _about_held(analysis: Analysis, scatter: Scatter) -> str:
+    held = held_values(analysis, analysis.arranged.held)
+    if not scatter.cloud.adjusted:
+        return f"The fit is drawn at {held}."
+    marks = {"shadow": "shadows", "simple": "green lines", "slice-simple": "green line"}
+    observed = [words for prefix, words in marks.items() if scatter.has(prefix)]
+    others = f", unlike the {listing(observed)}" if observed else ""
+    return f"The points are adjusted to {held}{others}."
+
+
+def selection(analysis: Analysis, scene: Scene) -> Markup:
+    row = int(analysis.link[s.SELECT])
+    if not 0 < row <= len(analysis.table):
+        return NOTHING
+    parts = [tag("b", capitalised(row_name(analysis.table, row)))]
+    if analysis.selected is not None and isinstance(scene, Scatter):
+        which, sigma = analysis.arranged.drawn_rows == row, analysis.fit.sigma
+        numbers = [
+            f"{caption} {number(values[which][0], min(sigma, abs(values[which][0])))}"
+            for caption, values in row_numbers(scene.cloud)
+            if caption != "ŷ"
+        ]
+        parts.append(tag("span", ", ".join(numbers), class_="detail"))
+    deselect = widgets.button("×", {s.SELECT.key: None}, aria_label="Deselect")
+    return join([*parts, leave_out_button(analysis.resolved, row), deselect])

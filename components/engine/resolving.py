@@ -1,0 +1,245 @@
+"""From a link's values to a table and a model that exist. What doesn't exist is named."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+from regplane.components.engine.caching.cache import CACHES
+from regplane.components.engine.settings import shared as s
+from regplane.components.engine.settings.kinds import Setting
+from regplane.components.engine.settings.link import Link, ignored
+from regplane.components.engine.settings.reading import (
+    GUESS,
+    KEEP_CODES,
+    OF_COLUMN,
+    OF_FILE,
+    SHEET,
+    TYPE,
+    reading_keys,
+)
+from regplane.components.engine.sources import BUILT_IN
+from regplane.components.engine.sources.source import Source
+from regplane.regression.design import Model
+from regplane.regression.errors import InputError
+from regplane.regression.reading import suggest_model
+from regplane.regression.table import Table
+
+FindSource = Callable[[str], Source]
+_BY_COLUMN: tuple[Setting[Any], ...] = (s.TRANSFORM, s.AT, *OF_COLUMN)
+
+
+@dataclass(frozen=True)
+class Resolved:
+    link: Link
+    source: Source
+    table: Table
+    problems: list[str]
+
+    @property
+    def model(self) -> Model:
+        link, predictors = self.link, self.link[s.PREDICTORS]
+        chosen = link[s.INTERACTIONS]
+        return Model(
+            link[s.RESPONSE],
+            predictors,
+            tuple((name, how) for name, how in link.family(s.TRANSFORM).items() if how),
+            link[s.SQUARES],
+            tuple(p for key, p in pairs(predictors).items() if key in chosen) if chosen else (),
+            link[s.INTERCEPT],
+        )
+
+    @property
+    def omitted(self) -> tuple[int, ...]:
+        """Positions in the table, counted from 0."""
+        if self.source.room:
+            return self.source.left_out(self.table)
+        return tuple(int(row) - 1 for row in self.link[s.OMIT])
+
+
+def pairs(predictors: tuple[str, ...]) -> dict[str, tuple[str, str]]:
+    """The possible interactions by link value, which is looked up and never parsed."""
+    return {f"{a}:{b}": (a, b) for a, b in combinations(predictors, 2)}
+
+
+def built_in(key: str) -> Source:
+    if key not in BUILT_IN:
+        raise InputError(
+            f"There is no data set named “{key[:60]}”; the built-in ones are {', '.join(BUILT_IN)}."
+        )
+    return BUILT_IN[key]
+
+
+def resolve(link: Link, find: FindSource = built_in) -> Resolved:
+    problems: list[str] = []
+    source = find(link[s.DATA])
+    link = Link({**source.defaults, **link.values, s.DATA.key: source.key})
+    link, table = _load(link, source, problems)
+    link = _with_terms(_with_model(link, source, table, problems), table, problems)
+    return Resolved(_with_rows(link, source, table, problems), source, table, problems)
+
+
+def _load(link: Link, source: Source, problems: list[str]) -> tuple[Link, Table]:
+    if not source.sheet:
+        cache = CACHES.simulations if source.settings else CACHES.data
+        key = source.identity(link)
+        return link, cache(key, lambda: source.load(link), source.key, source.version)
+    find_sheet = source.sheet
+
+    def check_sheet(trial: Link) -> None:
+        sheet = find_sheet(trial)
+        if trial[SHEET]:
+            sheet.require_table()
+
+    file_keys = [setting.key for setting in OF_FILE if setting in link]
+    link = _workable(link, file_keys, check_sheet, problems)
+    link = respelled(link, find_sheet(link).table())
+    column_keys = [key for key in reading_keys(link) if key not in file_keys]
+    link = _workable(link, column_keys, source.load, problems)
+    table, response = source.load(link), link[s.RESPONSE]
+    if response in table.columns and table[response].scored and not link[TYPE.of(response)]:
+        # A labelled scale that is asked for as the response can only be meant as its numbers.
+        link = link.updated({TYPE.key + response: "number"})
+    return link, source.load(link)
+
+
+def _workable(
+    link: Link, keys: list[str], attempt: Callable[[Link], object], problems: list[str]
+) -> Link:
+    """Gives up only those of the keys that the file refuses."""
+    try:
+        attempt(link)
+    except InputError:
+        if not keys:
+            raise
+        for place, key in enumerate(keys):
+            try:
+                attempt(link.without(keys[place + 1 :]))
+            except InputError as error:
+                problems += [] if str(error) in problems else [str(error)]
+                link = link.without([key])
+    return link
+
+
+def respelled(link: Link, table: Table) -> Link:
+    """With the table's own name for every column that is named as the file spells it."""
+    values = {}
+    for key, value in link.values.items():
+        family, dot, member = key.partition(".")
+        if key == s.RESPONSE.key:
+            value = table.own_name(value)
+        elif key in (s.PREDICTORS.key, s.SQUARES.key, KEEP_CODES.key):
+            value = tuple(dict.fromkeys(map(table.own_name, value)))
+        elif key == s.INTERACTIONS.key:
+            value = tuple(
+                ":".join(map(table.own_name, pair.split(":"))) if pair.count(":") == 1 else pair
+                for pair in value
+            )
+        is_by_column = any(family + dot == setting.key for setting in _BY_COLUMN)
+        values[family + dot + table.own_name(member) if is_by_column else key] = value
+    return Link(values)
+
+
+def _with_model(link: Link, source: Source, table: Table, problems: list[str]) -> Link:
+    response, asked, guess = link[s.RESPONSE], link[s.PREDICTORS], link[GUESS]
+    if response and not _has(table, s.RESPONSE.key, response, problems, numeric=True):
+        response = ""
+    predictors = [name for name in asked if _has(table, s.PREDICTORS.key, name, problems)]
+    unchosen = not predictors and (bool(asked) or s.PREDICTORS not in link)
+    if guess and guess != response:
+        # Predictors that were suggested for the wrong response go with it.
+        link = link.without([GUESS.key])
+        unchosen = unchosen or set(predictors) <= set(_suggested(table)["x"])
+    if unchosen or not response:
+        own = source.first_model
+        # A link can read even a built-in file so that its usual names are gone.
+        is_gone = bool(own and source.sheet) and not {own["y"], *own["x"]} <= table.columns.keys()
+        first_model = own if own and not is_gone else _suggested(table, response)
+        if not response and first_model is not own:
+            link = link.updated({GUESS.key: first_model["y"]})
+        response = response or first_model["y"]
+        if unchosen:
+            predictors = [name for name in first_model["x"] if name != response]
+            link = Link({**first_model, **link.values})
+    if response in predictors:
+        predictors.remove(response)
+        problems.append(f"“{response}” is the response, so it is not also a predictor.")
+    return link.updated({s.RESPONSE.key: response, s.PREDICTORS.key: tuple(predictors)})
+
+
+def _has(table: Table, key: str, name: str, problems: list[str], numeric: bool = False) -> bool:
+    """`name` is the key's value or, in a family, its member."""
+    if name not in table.columns:
+        reason = f"the table has no column “{name[:60]}”"
+    elif numeric and table[name].kind == "category":
+        reason = f"“{name}” holds categories"
+    else:
+        return True
+    problems.append(
+        ignored(key + name, "…", reason) if key[-1] == "." else ignored(key, name, reason)
+    )
+    return False
+
+
+def _with_terms(link: Link, table: Table, problems: list[str]) -> Link:
+    """What the link says about columns that have since left the model goes quietly."""
+    predictors = link[s.PREDICTORS]
+    in_model = (link[s.RESPONSE], *predictors)
+    stale = [
+        family.key + name
+        for family in _BY_COLUMN
+        for name, value in link.family(family).items()
+        if value in ("", ())
+        or not _has(table, family.key, name, problems, numeric=family is s.TRANSFORM)
+        or (name not in in_model and family not in OF_COLUMN)
+    ]
+    squares = [n for n in link[s.SQUARES] if _has(table, s.SQUARES.key, n, problems, True)]
+    kept = [n for n in link[KEEP_CODES] if _has(table, KEEP_CODES.key, n, problems)]
+    lists = {
+        s.SQUARES.key: tuple(name for name in squares if name in predictors),
+        s.INTERACTIONS.key: _interactions(link, table, predictors, problems),
+        KEEP_CODES.key: tuple(kept),
+    }
+    return link.updated(lists).without([*stale, *(key for key in lists if not lists[key])])
+
+
+def _suggested(table: Table, response: str = "") -> dict[str, Any]:
+    try:
+        response, predictors = suggest_model(table, response)
+    except InputError:
+        response, predictors = next(iter(table.columns)), tuple(table.columns)[1:2]
+    # A column that waits for a choice is better than none: its question then shows beside the fit.
+    waiting = tuple(n for n, column in table.columns.items() if column.doubt and n != response)
+    return {"y": response, "x": predictors or waiting[:1]}
+
+
+def _interactions(
+    link: Link, table: Table, predictors: tuple[str, ...], problems: list[str]
+) -> tuple[str, ...]:
+    chosen = set(link[s.INTERACTIONS])
+    if not chosen:
+        return ()
+    for value in link[s.INTERACTIONS]:
+        rests = [value.removeprefix(f"{a}:") for a in table.columns if value.startswith(f"{a}:")]
+        if not any(rest in table.columns for rest in rests):
+            problems.append(ignored(s.INTERACTIONS.key, value, "it must be two columns, as in a:b"))
+    possible = pairs(predictors).items()
+    return tuple(key for key, (a, b) in possible if key in chosen or f"{b}:{a}" in chosen)
+
+
+def _with_rows(link: Link, source: Source, table: Table, problems: list[str]) -> Link:
+    # A simulation's rows come back when n grows again.
+    last = s.SIZE.high if s.SIZE in source.settings else len(table)
+    if link[s.SELECT] > last:
+        problems.append(ignored(s.SELECT.key, str(link[s.SELECT]), "there is no such row"))
+        link = link.without([s.SELECT.key])
+    if s.OMIT not in link:
+        return link
+    if source.room:
+        reason = "a class room stores which runs are left out. Select a run and press Leave out"
+        problems.append(ignored(s.OMIT.key, ",".join(s.OMIT.write(link[s.OMIT])), reason))
+        return link.without([s.OMIT.key])
+    rows = {row for row in link[s.OMIT] if row.is_integer() and 1 <= row <= last}
+    if bad := [row for row in link[s.OMIT] if row not in rows]:
+        problems.append(ignored(s.OMIT.key, f"{bad[0]:g}", "there is no such row"))
+    return link.updated({s.OMIT.key: tuple(sorted(rows))}).without([] if rows else [s.OMIT.key])

@@ -1,0 +1,123 @@
+"""Where each drawn row sits in the scene, and where its segment meets the surface.
+
+Points are 3 × k arrays of first predictor, second predictor and response.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from regplane.components.engine.analysis.analysis import MAX_DRAWN, Analysis
+from regplane.regression.design import Design
+from regplane.regression.estimators.distances import DISTANCES
+from regplane.regression.lazy import cached_property
+from regplane.regression.table import Floats
+
+
+class Cloud:
+    def __init__(self, analysis: Analysis, coefficients: Floats | None = None) -> None:
+        self.analysis = analysis
+        fit, drawn = analysis.fit, analysis.arranged.drawn
+        self.plane = analysis.surface.plane if coefficients is None else None
+        self.coefficients = fit.solution.coefficients if coefficients is None else coefficients
+        self.held = {
+            variable.name: analysis.arranged.value_at(variable)
+            for variable in analysis.arranged.held
+        }
+        self.groups = analysis.arranged.group.values[drawn] if analysis.arranged.group else None
+
+        self.observed: Floats = np.zeros((3, len(analysis.arranged.drawn_rows)))
+        for row, variable in zip(self.observed, analysis.arranged.axes, strict=False):
+            row[:] = variable.values[drawn]
+        self.observed[2] = y = fit.y[drawn]
+
+        if self.plane:
+            self.fitted: Floats = fit.x[drawn] @ self.plane.coefficients
+            self.residuals = self.plane.distances[drawn]
+            self.points, self.feet = self._meet()
+            return
+        self.fitted = fit.fitted[drawn] if coefficients is None else fit.x[drawn] @ coefficients
+        self.residuals = fit.residuals[drawn] if coefficients is None else y - self.fitted
+        self.points, self.feet = self.observed, self.observed.copy()
+        self.feet[2] = self.fitted
+        if self.held:
+            self.feet[2] = self.heights_at(self.observed, self.coefficients, self.groups)
+            self.points = self.feet + np.outer([0, 0, 1], self.residuals)
+
+    @cached_property
+    def adjusted(self) -> list[int]:
+        """The axes along which the points are drawn away from their observed values."""
+        if not self.held:
+            return []
+        shifts = np.abs(self.points - self.observed).max(axis=1)
+        return np.flatnonzero(shifts > 1e-12 * np.abs(self.observed).max(axis=1)).tolist()
+
+    def values_at(self, places: Floats, group: Any = None) -> dict[str, Any]:
+        """Every predictor's value at places on the floor."""
+        values: dict[str, Any] = {
+            v.name: a for v, a in zip(self.analysis.arranged.axes, places, strict=False)
+        }
+        if self.analysis.arranged.group:
+            chosen = (
+                self.analysis.arranged.value_at(self.analysis.arranged.group)
+                if group is None
+                else group
+            )
+            values[self.analysis.arranged.group.name] = chosen
+        return values | self.held
+
+    def rows_at(self, places: Floats, group: Any = None, design: Design | None = None) -> Floats:
+        return (design or self.analysis.design).matrix(self.values_at(places, group))
+
+    def heights_at(
+        self, places: Floats, coefficients: Floats, group: Any = None, design: Design | None = None
+    ) -> Floats:
+        """Several columns of coefficients give several columns of heights."""
+        with np.errstate(all="ignore"):
+            return self.rows_at(places, group, design) @ coefficients
+
+    @cached_property
+    def slice_of_plane(self) -> tuple[Floats, float]:
+        """The other distances' plane at the held values, as normal · point + offset = 0."""
+        assert self.plane
+        analysis, weights = self.analysis, self.plane.weights
+        normal = np.array([0, 0, self.plane.response_weight], dtype=float)
+        for axis, variable in enumerate(analysis.arranged.axes):
+            normal[axis] = weights[analysis.design.columns_of(variable.name)[0]]
+        return normal, float(self.rows_at(np.zeros((2, 1)))[0] @ weights)
+
+    def _meet(self) -> tuple[Floats, Floats]:
+        normal, offset = self.slice_of_plane
+        length = np.hypot.reduce(normal)
+        if length == 0:  # The plane constrains held predictors only.
+            return self.observed, self.observed
+        kind = DISTANCES.index(self.analysis.distance)
+        direction = normal / length if kind == 3 else np.eye(3)[kind - 1]
+        segments = np.outer(direction, self.residuals)
+        feet = self.observed - segments
+        if not self.held:
+            return self.observed, feet
+        # Carry each segment, along its own direction, until its foot is on the slice.
+        feet -= np.outer(direction, (normal @ feet + offset) / (normal @ direction))
+        return feet + segments, feet
+
+    @cached_property
+    def left_out(self) -> tuple[Floats, Floats]:
+        """Row numbers and points of the rows that the user left out, where they can be placed."""
+        analysis = self.analysis
+        rows = np.array(
+            [r for r in analysis.resolved.omitted if r < len(analysis.table)], dtype=int
+        )
+        rows = rows[:MAX_DRAWN]
+        points = np.zeros((3, len(rows)))
+        if not len(rows):
+            return rows + 1.0, points
+        values = {name: analysis.table[name].values[rows] for name in analysis.design.predictors}
+        for row, variable in zip(points, analysis.arranged.axes, strict=False):
+            row[:] = values[variable.name]
+        points[2] = analysis.response.apply(analysis.response.column.values[rows])
+        with np.errstate(all="ignore"):
+            shift = analysis.design.matrix(values | self.held) - analysis.design.matrix(values)
+            points[2] += shift @ self.coefficients
+        known = np.isfinite(points).all(axis=0)
+        return rows[known] + 1.0, points[:, known]

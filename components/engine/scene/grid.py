@@ -1,0 +1,94 @@
+"""The places on the floor at which a surface is evaluated, and how they join up."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from regplane.components.engine.scene.box import Range
+from regplane.regression.design import Variable
+from regplane.regression.lazy import cached_property
+from regplane.regression.table import Floats, Rows
+
+CURVED_STEPS = 24
+WIRES = 6
+INSET = 0.02
+STRIP = 0.32
+
+# A numeric axis's ends and number of steps, or a categorical axis's levels.
+Ruler = tuple[float, float, int] | frozenset[int]
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    # 2 × k: where each node is drawn, and the predictors' values there. They differ across a
+    # category's strip.
+    places: Floats
+    values: Floats
+    # Indices of nodes: three for each triangle, and 2 × m for the ends of segments.
+    triangles: Rows
+    border: Rows
+    wires: Rows
+
+    @cached_property
+    def landmarks(self) -> Rows:
+        """A few nodes on the border, where a label can go."""
+        on_border = np.unique(self.border if self.wires.size else np.arange(self.places.shape[1]))
+        return on_border[np.unique(np.linspace(0, len(on_border) - 1, 7).round().astype(int))]
+
+    def lifted(self, heights: Floats) -> Floats:
+        return np.concatenate([self.places, heights[None]])
+
+
+def ruler(variable: Variable, ends: Range, curved: bool) -> Ruler:
+    if variable.categorical:
+        return frozenset(variable.levels)
+    margin = INSET * (ends[1] - ends[0])
+    low, high = ends[0] + margin, ends[1] - margin
+    if variable.transform == "log":
+        low = max(low, 0.8 * variable.extent[0])
+    return low, high, CURVED_STEPS if curved else 1
+
+
+@lru_cache(128)
+def grid(first: Ruler, second: Ruler | None) -> Grid:
+    """With no second ruler, the border is a single curve."""
+    one, other = _Nodes(first), _Nodes(second)
+    index = np.arange(len(one.places) * len(other.places)).reshape(len(one.places), -1)
+    i, j = (both.ravel() for both in np.meshgrid(one.cells[0], other.cells[0]))
+    i2, j2 = (both.ravel() for both in np.meshgrid(one.cells[1], other.cells[1]))
+    corners = [index[i, j], index[i2, j], index[i2, j2], index[i, j], index[i2, j2], index[i, j2]]
+
+    def along(first_at: Rows, second_at: Rows) -> Rows:
+        across = index[one.cells[:, :, None], second_at].reshape(2, -1)
+        return np.hstack([across, index[first_at, other.cells[:, :, None]].reshape(2, -1)])
+
+    return Grid(
+        places=np.array(np.meshgrid(one.places, other.places, indexing="ij")).reshape(2, -1),
+        values=np.array(np.meshgrid(one.values, other.values, indexing="ij")).reshape(2, -1),
+        triangles=np.transpose(corners).ravel(),
+        border=along(one.edges, other.edges),
+        wires=along(one.wires, other.wires),
+    )
+
+
+class _Nodes:
+    """One axis of a grid. `cells` joins nodes in pairs; `edges` and `wires` carry lines."""
+
+    def __init__(self, ruler: Ruler | None) -> None:
+        self.wires = np.empty(0, dtype=np.intp)
+        if ruler is None:
+            self.places = self.values = np.zeros(1)
+            self.cells, self.edges = np.empty((2, 0), dtype=np.intp), np.arange(1)
+        elif isinstance(ruler, frozenset):
+            self.values = np.repeat(sorted(ruler), 2).astype(float)
+            self.places = self.values + np.tile([-STRIP, STRIP], len(ruler))
+            self.edges = np.arange(len(self.values))
+            self.cells = self.edges.reshape(-1, 2).T
+        else:
+            low, high, steps = ruler
+            last = max(steps, WIRES)
+            self.places = self.values = np.linspace(low, high, last + 1)
+            joints = np.arange(0, last + 1, last // steps)
+            self.cells, self.edges = np.array([joints[:-1], joints[1:]]), np.array([0, last])
+            self.wires = np.arange(0, last, last // WIRES)[1:]

@@ -1,0 +1,16 @@
+"""The layers of the scene, in the order of their switches."""
+
+from regplane.components.engine.scene.layers import plane, points, residuals, shadows, truth
+from regplane.components.engine.scene.layers.layer import Layer
+
+LAYERS: tuple[Layer, ...] = (
+    points.POINTS,
+    plane.PLANE,
+    residuals.RESIDUALS,
+    shadows.SHADOWS,
+    shadows.SIMPLE_LINES,
+    residuals.FITTED,
+    truth.TRUTH,
+)
+
+__all__ = ["LAYERS", "Layer"]

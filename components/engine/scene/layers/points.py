@@ -1,0 +1,87 @@
+"""The rows themselves: coloured by group, ringed when selected, and hollow when left out."""
+
+from typing import Any
+
+import numpy as np
+
+from regplane.components.engine.display.names import variable_name
+from regplane.components.engine.display.numbers import digits_to_reach
+from regplane.components.engine.scene.cloud import Cloud
+from regplane.components.engine.scene.layers.layer import Layer
+from regplane.components.engine.scene.scatter import Scatter
+from regplane.components.engine.settings.kinds import Flag
+from regplane.components.engine.settings.shared import SELECT
+from regplane.regression.table import Floats
+from regplane.regression.tapping import RunNames
+
+HOVER_DIGITS = 4
+SYMBOLS = (
+    "circle",
+    "square",
+    "diamond",
+    "cross",
+    "circle-open",
+    "square-open",
+    "diamond-open",
+)
+
+
+def dot_size(count: int) -> float:
+    return 8 if count <= 150 else 6 if count <= 450 else 4.5
+
+
+def row_numbers(cloud: Cloud) -> list[tuple[str, Floats]]:
+    """What is said of a row, as captions with a value for each drawn row."""
+    analysis = cloud.analysis
+    response = variable_name(analysis.response, 24)
+    numbers = [(response, cloud.observed[2])]
+    for axis in cloud.adjusted:
+        name = response if axis == 2 else variable_name(analysis.arranged.axes[axis], 24)
+        if axis < 2:
+            numbers.append((name, cloud.observed[axis]))
+        numbers.append((f"adjusted {name}", cloud.points[axis]))
+    return [
+        *numbers,
+        ("ŷ", cloud.fitted),
+        ("distance" if cloud.plane else "residual", cloud.residuals),
+    ]
+
+
+def draw(scatter: Scatter) -> None:
+    analysis, cloud = scatter.analysis, scatter.cloud
+    size, numbers = dot_size(cloud.points.shape[1]), row_numbers(cloud)
+    digits = [digits_to_reach(np.abs(values).max(), analysis.fit.sigma) for _, values in numbers]
+    names = analysis.table.row_names
+
+    def naming(rows: Any) -> dict[str, Any]:
+        """A class's rows go by the numbers of their runs."""
+        runs = names.numbers[rows.astype(int) - 1] if isinstance(names, RunNames) else None
+        return {"rows": rows} if runs is None else {"rows": rows, "runs": runs}
+
+    def draw_rows(name: str, which: Any, colour: str, symbol: str) -> None:
+        hover = [
+            (caption, values[which], max(needed, HOVER_DIGITS))
+            for (caption, values), needed in zip(numbers, digits, strict=True)
+        ]
+        details = {"hover": hover, **naming(analysis.arranged.drawn_rows[which])}
+        scatter.dots(name, cloud.points[:, which], colour, size, symbol=symbol, **details)
+
+    if analysis.arranged.group is None:
+        draw_rows("points", slice(None), "points", SYMBOLS[0])
+    for i, level in enumerate(analysis.arranged.group.levels if analysis.arranged.group else ()):
+        draw_rows(f"points-{i}", cloud.groups == level, f"group-{i}", SYMBOLS[i])
+
+    selected = analysis.link[SELECT]
+    if analysis.resolved.omitted:
+        rows, points = cloud.left_out
+        scatter.dots("left-out", points, "muted", size + 2, symbol="circle-open", **naming(rows))
+        ring(scatter, "selected-left-out", points[:, rows == selected])
+    if analysis.selected is not None:
+        ring(scatter, "selected", cloud.points[:, analysis.arranged.drawn_rows == selected])
+
+
+def ring(scatter: Scatter, name: str, point: Any) -> None:
+    scatter.dots(name, point, "ink", 19, symbol="circle-open")
+
+
+POINTS = Layer(Flag("points", "Points", True), draw)

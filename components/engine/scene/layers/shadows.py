@@ -1,0 +1,70 @@
+"""The sample's shadows on the floor and walls, and the simple regression on each wall."""
+
+import numpy as np
+
+from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.display.names import own_name
+from regplane.components.engine.scene.grid import grid, ruler
+from regplane.components.engine.scene.layers.layer import Layer, is_solid
+from regplane.components.engine.scene.layers.points import dot_size
+from regplane.components.engine.scene.scatter import Scatter
+from regplane.components.engine.settings.kinds import Flag
+from regplane.regression.design import Variable
+from regplane.regression.slopes import simple_line
+from regplane.regression.table import Floats
+
+
+def draw_shadows(scatter: Scatter) -> None:
+    observed = scatter.cloud.observed
+    for wall in range(3):
+        scatter.dots(
+            f"shadow-{wall}", observed, "shadow", 0.62 * dot_size(len(observed[0])), wall=wall
+        )
+
+
+def simple_fit(analysis: Analysis, variable: Variable, values: Floats) -> Floats:
+    """The response regressed on this predictor alone, at the given values."""
+    if variable.categorical:
+        return analysis.remember(
+            ("means", variable.name), lambda: _means(variable, analysis.fit.y)
+        )[values.astype(int)]
+    intercept, slope = simple_coefficients(analysis, variable)
+    with np.errstate(all="ignore"):
+        return intercept + slope * variable.apply(values)
+
+
+def simple_coefficients(analysis: Analysis, variable: Variable) -> tuple[float, float]:
+    return analysis.remember(
+        ("simple", variable.name),
+        lambda: simple_line(variable.apply(variable.values), analysis.fit.y),
+    )
+
+
+def _means(variable: Variable, y: Floats) -> Floats:
+    levels = variable.values.astype(int)
+    return np.bincount(levels, y) / np.maximum(np.bincount(levels), 1)
+
+
+def others_than(analysis: Analysis, variable: Variable) -> str:
+    names = [own_name(v, 28) for v in analysis.design.predictors.values() if v is not variable]
+    return names[0] if len(names) == 1 else "the rest"
+
+
+def draw_lines(scatter: Scatter) -> None:
+    analysis = scatter.analysis
+    for axis, variable in enumerate(analysis.arranged.axes):
+        line = grid(ruler(variable, scatter.box.ranges[axis], variable.curved), None)
+        nodes = np.empty((3, line.places.shape[1]))
+        nodes[axis], nodes[1 - axis] = line.places[0], scatter.box.centre[1 - axis]
+        nodes[2] = simple_fit(analysis, variable, line.values[0])
+        scatter.outline(f"simple-{axis}", nodes, "simple", 3, line, wall=1 - axis)
+        scatter.label(
+            f"ignoring {others_than(analysis, variable)}",
+            nodes[:, line.landmarks],
+            "simple",
+            1 - axis,
+        )
+
+
+SHADOWS = Layer(Flag("shadows", "Shadows", True), draw_shadows, is_solid)
+SIMPLE_LINES = Layer(Flag("simple", "Simple regressions", True), draw_lines, is_solid)

@@ -1,0 +1,101 @@
+"""A canvas that holds a fitted model's cloud, and can draw surfaces over its floor."""
+
+from typing import Any
+
+import numpy as np
+
+from regplane.components.engine.display.names import own_name, unit_of, variable_name
+from regplane.components.engine.display.ticks import number_ticks, variable_ticks
+from regplane.components.engine.scene.box import Box, Range
+from regplane.components.engine.scene.cloud import Cloud
+from regplane.components.engine.scene.grid import Grid, grid, ruler
+from regplane.components.engine.scene.scene import Axis, Scene
+from regplane.regression.design import Design, Variable
+from regplane.regression.lazy import cached_property
+from regplane.regression.table import Floats
+
+TITLE_LETTERS = 28
+
+
+class Scatter(Scene):
+    def __init__(self, cloud: Cloud, box: Box, colour: str) -> None:
+        analysis = cloud.analysis
+        floor: list[Axis | None] = [
+            _axis(v, box.ranges[i]) for i, v in enumerate(analysis.arranged.axes)
+        ]
+        upright = _axis(analysis.response, box.ranges[2], transformed=True)
+        axes = [*[*floor, None][:2], upright]
+        for i in cloud.adjusted:
+            if axis := axes[i]:
+                axes[i] = Axis(f"adjusted {axis.title}", axis.ticks)
+        super().__init__(box, axes, flat=len(floor) == 1)
+        self.analysis, self.cloud, self.colour = analysis, cloud, colour
+
+    def has(self, *prefixes: str) -> bool:
+        """Whether a mark with such a name was drawn."""
+        return any(mark["name"].startswith(prefixes) for mark in self.marks)
+
+    @cached_property
+    def grid(self) -> Grid:
+        return self.grid_for(curved=not self.analysis.design.additive)
+
+    def grid_for(self, curved: bool) -> Grid:
+        rulers = [
+            ruler(v, self.box.ranges[i], curved) for i, v in enumerate(self.analysis.arranged.axes)
+        ]
+        return grid(rulers[0], None if self.flat else rulers[1])
+
+    def heights(
+        self, coefficients: Floats, group: Any = None, design: Design | None = None
+    ) -> Floats:
+        """At each node of the grid."""
+        return self.cloud.heights_at(self.grid.values, coefficients, group, design)
+
+    def surface(
+        self, name: str, nodes: Floats, colour: str, opacity: float, on: Grid | None = None
+    ) -> None:
+        on = on or self.grid
+        self.outline(f"{name}-border", nodes, colour, 3.5 if self.flat else 1.6, on)
+        if not self.flat:
+            self.wires(f"{name}-wires", nodes, f"{colour}-faint", on)
+            self.triangles(name, nodes[:, on.triangles], colour, opacity)
+
+    def outline(
+        self,
+        name: str,
+        nodes: Floats,
+        colour: str,
+        width: float,
+        on: Grid | None = None,
+        **more: Any,
+    ) -> None:
+        starts, ends = (on or self.grid).border
+        self.lines(name, nodes[:, starts], nodes[:, ends], colour, width, **more)
+
+    def wires(self, name: str, nodes: Floats, colour: str, on: Grid) -> None:
+        self.lines(name, nodes[:, on.wires[0]], nodes[:, on.wires[1]], colour, 0.8)
+
+    def outlines(self, name: str, heights: Floats, colour: str, width: float, **more: Any) -> None:
+        """The borders of many surfaces, one for each column of `heights`."""
+        starts, ends = (self.gather(heights, nodes) for nodes in self.grid.border)
+        self.lines(name, starts, ends, colour, width, **more)
+
+    def gather(self, heights: Floats, nodes: Any) -> Floats:
+        """These nodes of the first surface, then of the second, and so on."""
+        places = np.tile(self.grid.places[:, nodes], heights.shape[1])
+        return np.vstack([places, heights[nodes].T.ravel()])
+
+    def name_surface(self, text: str, nodes: Floats, colour: str, on: Grid | None = None) -> None:
+        """The browser puts the name by the node that is most out of the way."""
+        self.label(text, nodes[:, (on or self.grid).landmarks], colour)
+
+
+def _axis(variable: Variable, ends: Range, transformed: bool = False) -> Axis:
+    """The floor keeps the predictors' own units, so a transform shows as a curve."""
+    if transformed and variable.transform:
+        title, unit = variable_name(variable, TITLE_LETTERS), unit_of(variable)
+        ticks = number_ticks(*ends)
+    else:
+        title, unit = own_name(variable, TITLE_LETTERS), variable.column.unit
+        ticks = variable_ticks(variable, *ends)
+    return Axis(f"{title} ({unit})" if unit else title, ticks)

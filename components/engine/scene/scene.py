@@ -1,0 +1,81 @@
+"""Dots, lines, triangles and labels, collected in the cube's coordinates.
+
+Colours are names of CSS variables. A mark with a `wall` is flattened onto the far wall across that
+axis, which only the browser's camera knows.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from regplane.components.engine.display.ticks import Ticks
+from regplane.components.engine.scene.box import Box
+from regplane.regression.table import Floats
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str
+    ticks: Ticks
+
+
+class Scene:
+    def __init__(self, box: Box, axes: list[Axis | None], flat: bool = False) -> None:
+        self.box, self.axes, self.flat = box, axes, flat
+        self.marks: list[dict[str, Any]] = []
+        self.labels: list[dict[str, Any]] = []
+        # Keeps the flat picture square, for marks whose shape matters.
+        self.square = box.to_scale
+        # What the camera looks across in the edge-on position.
+        self.normal = [0.0, 0.0, 1.0]
+        # The point that can be picked up, and the slider that moves it along each axis.
+        self.handle: dict[str, Any] | None = None
+        self.captions: list[str] = []
+
+    def dots(self, name: str, points: Floats, colour: str, size: float, **more: Any) -> None:
+        """`more` may hold a symbol, a wall, and `hover`: captions, values and digits."""
+        self._add(name, "dots", self.box.to_cube(points).clip(-2, 2), colour, size, **more)
+
+    def lines(
+        self, name: str, starts: Floats, ends: Floats, colour: str, width: float, **more: Any
+    ) -> None:
+        """Separate segments, cut off at the box. `more` may hold dash and wall."""
+        starts, ends = _clip(self.box.to_cube(starts), self.box.to_cube(ends))
+        self._add(name, "lines", starts, colour, width, ends=ends, **more)
+
+    def triangles(self, name: str, corners: Floats, colour: str, opacity: float) -> None:
+        """Three consecutive points make a triangle. The graphics card cuts them off at the box."""
+        corners = self.box.to_cube(corners)
+        if not np.abs(corners).max(initial=0) < 1e6:
+            sound = (np.abs(corners) < 1e6).all(axis=0).reshape(-1, 3).all(axis=1)
+            corners = corners[:, np.repeat(sound, 3)]
+        self._add(name, "triangles", corners, colour, opacity)
+
+    def label(self, text: str, points: Any, colour: str, wall: int | None = None) -> None:
+        """The browser chooses among the points. Those inside the box have first claim."""
+        places = self.box.to_cube(np.reshape(points, (3, -1))).T.tolist()
+        inside = [place for place in places if -1.01 < place[2] < 1.01]
+        if chosen := inside or [[x, y, math.copysign(1, z)] for x, y, z in places if z == z]:
+            self.labels.append({"text": text, "places": chosen, "colour": colour, "wall": wall})
+
+    def _add(
+        self, name: str, kind: str, points: Floats, colour: str, size: float, **more: Any
+    ) -> None:
+        if points.shape[1]:
+            mark = {"name": name, "kind": kind, "at": points, "colour": colour, "size": size}
+            self.marks.append(mark | more)
+
+
+def _clip(starts: Floats, ends: Floats) -> tuple[Floats, Floats]:
+    """The part of each segment inside the cube."""
+    if np.abs(starts).max(initial=0) <= 1.001 and np.abs(ends).max(initial=0) <= 1.001:
+        return starts, ends
+    with np.errstate(all="ignore"):
+        run = ends - starts
+        one, other = (-1.001 - starts) / run, (1.001 - starts) / run
+        enter = np.minimum(one, other).max(axis=0, initial=0)
+        leave = np.maximum(one, other).min(axis=0, initial=1)
+        inside = (enter < leave) & (np.abs(run).max(axis=0) < 1e9)
+        return (starts + enter * run)[:, inside], (starts + leave * run)[:, inside]

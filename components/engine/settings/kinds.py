@@ -1,0 +1,164 @@
+"""The kinds of setting. Each knows how its value is read from a link and written back."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from datetime import datetime, timedelta
+from typing import Generic, Self, TypeVar
+
+from regplane.regression.errors import InputError
+
+T = TypeVar("T")
+EPOCH = datetime(1970, 1, 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Setting(Generic[T]):
+    """A key that ends in a dot stands for a family, with one member for each column."""
+
+    key: str
+    label: str
+    default: T
+    _: KW_ONLY
+    # Keys, or families, that stop making sense when the user changes this one.
+    clears: tuple[str, ...] = ()
+
+    def read(self, texts: Sequence[str]) -> T:
+        raise NotImplementedError
+
+    def write(self, value: T) -> list[str]:
+        return [str(value)]
+
+    def of(self, member: str, label: str = "") -> Self:
+        return replace(self, key=self.key + member, label=label or member)
+
+
+def exact(value: float) -> str:
+    return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def _finite(text: str) -> float:
+    try:
+        value = float(text.replace("−", "-"))
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value):
+        raise InputError("it must be a number")
+    return value
+
+
+@dataclass(frozen=True, eq=False)
+class Number(Setting[float]):
+    low: float = -1e100
+    high: float = 1e100
+    step: float = 0.01
+    # The slider's values, when they are not evenly spaced.
+    stops: tuple[int, ...] = ()
+
+    def read(self, texts: Sequence[str]) -> float:
+        value = _finite(texts[-1])
+        if not self.low <= value <= self.high:
+            raise InputError(f"it must be from {self.low:,.10g} to {self.high:,.10g}")
+        return value
+
+    def write(self, value: float) -> list[str]:
+        return [exact(value)]
+
+
+@dataclass(frozen=True, eq=False)
+class Whole(Number):
+    step: float = 1
+
+    def read(self, texts: Sequence[str]) -> int:
+        value = super().read(texts)
+        if not value.is_integer():
+            raise InputError("it must be a whole number")
+        return int(value)
+
+
+@dataclass(frozen=True, eq=False)
+class Value(Number):
+    """A value of some column: a number, or a date, which is kept as days since 1970."""
+
+    def read(self, texts: Sequence[str]) -> float:
+        if not re.match(r"\d{4}-\d\d-\d\d", texts[-1]):
+            return super().read(texts)
+        try:
+            return (datetime.fromisoformat(texts[-1]) - EPOCH) / timedelta(days=1)
+        except (ValueError, TypeError) as error:
+            raise InputError("it must be a date such as 2024-03-05, with no time zone") from error
+
+
+@dataclass(frozen=True, eq=False)
+class Flag(Setting[bool]):
+    def read(self, texts: Sequence[str]) -> bool:
+        if texts[-1] not in ("0", "1"):
+            raise InputError("it must be 0 or 1")
+        return texts[-1] == "1"
+
+    def write(self, value: bool) -> list[str]:
+        return [str(int(value))]
+
+
+@dataclass(frozen=True, eq=False)
+class Text(Setting[str]):
+    def read(self, texts: Sequence[str]) -> str:
+        return texts[-1]
+
+
+@dataclass(frozen=True, eq=False)
+class Choice(Text):
+    # Each value, and its label.
+    options: Mapping[str, str] = field(default_factory=dict)
+
+    def read(self, texts: Sequence[str]) -> str:
+        if texts[-1] not in self.options:
+            raise InputError(f"it must be one of {', '.join(self.options)}")
+        return texts[-1]
+
+
+@dataclass(frozen=True, eq=False)
+class Names(Setting[tuple[str, ...]]):
+    """The key is repeated for each name. An empty value stands for none."""
+
+    def read(self, texts: Sequence[str]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(text for text in texts if text))
+
+    def write(self, value: tuple[str, ...]) -> list[str]:
+        return list(value) or [""]
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers(Setting[tuple[float, ...]]):
+    """Separated by commas."""
+
+    def read(self, texts: Sequence[str]) -> tuple[float, ...]:
+        return tuple(_finite(part) for part in texts[-1].split(",") if part)
+
+    def write(self, value: tuple[float, ...]) -> list[str]:
+        return [",".join(map(exact, value))]
+
+
+@dataclass(frozen=True, eq=False)
+class Ranges(Numbers):
+    def read(self, texts: Sequence[str]) -> tuple[float, ...]:
+        ends = super().read(texts)
+        pairs = zip(ends[::2], ends[1::2], strict=False)
+        if len(ends) != 6 or not all(-1e120 < low < high - 1e-120 < 1e120 for low, high in pairs):
+            raise InputError("it must be the low and high end of three axes")
+        return ends
+
+
+@dataclass(frozen=True, eq=False)
+class Camera(Choice):
+    """A named position, or azimuth and elevation in degrees, zoom, and 1 for orthographic."""
+
+    def read(self, texts: Sequence[str]) -> str:
+        if texts[-1] in self.options:
+            return texts[-1]
+        parts = [_finite(part) for part in texts[-1].split(",") if "," in texts[-1]]
+        if len(parts) != 4 or abs(parts[1]) > 90 or not 0.2 <= parts[2] <= 5:
+            names = ", ".join(self.options)
+            raise InputError(f"it must be azimuth,elevation,zoom,flat or one of {names}")
+        return ",".join(map(exact, parts))

@@ -1,0 +1,72 @@
+"""A Scenario, and the link that is its written form."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+from urllib.parse import parse_qs, urlencode
+
+from regplane.components.engine.settings.kinds import Setting
+from regplane.regression.errors import InputError
+
+T = TypeVar("T")
+Settings = Mapping[str, Setting[Any]]
+MAX_PROBLEMS = 8
+
+
+@dataclass(frozen=True)
+class Link:
+    """Validated values by link key. A setting that is absent has its default."""
+
+    values: Mapping[str, Any]
+
+    def __getitem__(self, setting: Setting[T]) -> T:
+        return self.values.get(setting.key, setting.default)
+
+    def __contains__(self, setting: Setting[Any]) -> bool:
+        return setting.key in self.values
+
+    def family(self, setting: Setting[T]) -> dict[str, T]:
+        start = len(setting.key)
+        return {key[start:]: v for key, v in self.values.items() if key.startswith(setting.key)}
+
+    def updated(self, values: Mapping[str, Any]) -> "Scenario":
+        return Link({**self.values, **values})
+
+    def without(self, keys: Iterable[str]) -> "Scenario":
+        gone = set(keys)
+        return Link({key: value for key, value in self.values.items() if key not in gone})
+
+
+def by_key(*settings: Setting[Any]) -> Settings:
+    return {setting.key: setting for setting in settings}
+
+
+def find_setting(key: str, settings: Settings) -> Setting[Any]:
+    family, dot, _ = key.partition(".")
+    if family + dot not in settings:
+        raise InputError("there is no such setting")
+    return settings[family + dot]
+
+
+def read_link(query: str, settings: Settings) -> tuple[Link, list[str]]:
+    """The good values, and a sentence about each bad one."""
+    values, problems = {}, []
+    for key, texts in parse_qs(query.removeprefix("?"), keep_blank_values=True).items():
+        try:
+            values[key] = find_setting(key, settings).read(texts)
+        except InputError as error:
+            problems.append(ignored(key, texts[-1], str(error)))
+    return Link(values), problems[:MAX_PROBLEMS]
+
+
+def write_link(link: Link, settings: Settings) -> str:
+    order = list(settings.values())
+    written = [(find_setting(key, settings), key, value) for key, value in link.values.items()]
+    written.sort(key=lambda entry: order.index(entry[0]))
+    pairs = [(key, text) for setting, key, value in written for text in setting.write(value)]
+    return urlencode(pairs, safe=",:")
+
+
+def ignored(key: str, text: str, reason: str) -> str:
+    pair = f"{key}={text}"
+    return f"“{pair[:60]}{'…' * (len(pair) > 60)}” was ignored: {reason.removesuffix('.')}."

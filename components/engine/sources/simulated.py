@@ -1,0 +1,147 @@
+"""Simulations, each with the R statements that draw the same numbers."""
+
+from collections.abc import Callable
+from typing import Any
+
+from regplane.components.engine.settings.kinds import Choice, Number, Setting, exact
+from regplane.components.engine.settings.link import Link
+from regplane.components.engine.settings.shared import NOISE, SEED, SIZE
+from regplane.components.engine.sources.source import Source
+from regplane.regression import simulations, tapping
+from regplane.regression.table import Table
+
+GARCIA_PORTUGUES = "After Eduardo García-Portugués, course notes on multiple regression, §3.2."
+ERRORS = Choice(
+    "errors",
+    "Errors",
+    "normal",
+    options={
+        "normal": "Normal",
+        "fanning": "Fanning out",
+        "heavy-tailed": "Heavy-tailed",
+        "autocorrelated": "Autocorrelated",
+    },
+)
+SANDBOX_SETTINGS = (
+    Number("b0", "True intercept", 0, -3, 3, 0.02),
+    Number("b1", "True slope of x₁", 1, -3, 3, 0.02),
+    Number("b2", "True slope of x₂", 0.5, -3, 3, 0.02),
+    Number("rho", "Correlation", 0, -1, 1, 0.01),
+    Number("curvature", "Curvature, x₁²", 0, -1.5, 1.5, 0.01),
+    Number("interaction", "Interaction, x₁·x₂", 0, -1.5, 1.5, 0.01),
+    ERRORS,
+)
+RUNS_MODEL = {"y": "taps", "x": ("hand", "finger"), "simple": False, "shadows": False}
+TIME_MODEL = {"y": "rate", "x": ("time", "hand", "finger"), "simple": False, "shadows": False}
+
+TEXTBOOK_IN_R = """\
+x1 <- rnorm(n); x2 <- rnorm(n); x3 <- x1 + rnorm(n, sd = 0.05); eps <- noise * rnorm(n)
+d <- data.frame(x1, x2, x3,
+  yLin = -0.5 + 0.5 * x1 + 0.5 * x2 + eps,
+  yQua = -0.5 + x1^2 + 0.5 * x2 + eps,
+  yExp = -0.5 + 0.5 * exp(x2) + x3 + eps)"""
+MARGINAL_IN_R = """\
+x1 <- rnorm(n, sd = 2); x2 <- rnorm(n, mean = x1, sd = 3)
+d <- data.frame(x1, x2, y = 1 + 2 * x1 - x2 + noise * rnorm(n))"""
+SANDBOX_IN_R = """\
+z <- matrix(rnorm(3 * n), ncol = 3, byrow = TRUE){order}
+x1 <- z[, 1]; x2 <- rho * x1 + sqrt(1 - rho^2) * z[, 2]; u <- z[, 3]
+eps <- noise * {errors}
+d <- data.frame(x1, x2,
+  y = b0 + b1 * x1 + b2 * x2 + curvature * x1^2 + interaction * x1 * x2 + eps)"""
+_FAN, _TAIL, _AR = simulations.FAN, simulations.TAIL, simulations.AUTOCORRELATION
+ERRORS_IN_R = {
+    "normal": "u",
+    "fanning": f"u * exp({_FAN} * x1 - {_FAN}^2)",
+    "heavy-tailed": f"u * exp({_TAIL} * u^2 / 2) * (1 - 2 * {_TAIL})^0.75",
+    "autocorrelated": f'c(filter(c(u[1], sqrt(1 - {_AR}^2) * u[-1]), {_AR}, "recursive"))',
+}
+
+
+def _sandbox_in_r(link: Link) -> str:
+    order = "\nz <- z[order(z[, 1]), ]" * (link[ERRORS] == "autocorrelated")
+    return SANDBOX_IN_R.format(order=order, errors=ERRORS_IN_R[link[ERRORS]])
+
+
+def _simulation(
+    draw: Callable[..., Table],
+    recipe: Callable[[Link], str],
+    response: str,
+    own: tuple[Setting[Any], ...] = (),
+    **details: Any,
+) -> Source:
+    """A setting's key is the name of the argument that it feeds, and the argument's default."""
+    settings = (NOISE, SEED, SIZE, *own)
+    seed, n = (draw.__defaults__ or ())[:2]
+
+    def r_code(link: Link) -> str:
+        numbers = [s for s in settings if isinstance(s, Number) and s is not SEED]
+        assignments = "; ".join(f"{s.key} <- {exact(link[s])}" for s in numbers)
+        return f"{assignments}\nset.seed({link[SEED]})\n{recipe(link)}"
+
+    return Source(
+        draw.__name__,
+        load=lambda link: draw(**{setting.key: link[setting] for setting in settings}),
+        group="Simulated",
+        defaults={SEED.key: seed, NOISE.key: NOISE.default, SIZE.key: n},
+        first_model={"y": response, "x": ("x1", "x2")},
+        settings=settings,
+        r_code=r_code,
+        **details,
+    )
+
+
+def _class(key: str, table: Callable[[tapping.Experiment], Table], **details: Any) -> Source:
+    return Source(
+        key,
+        load=lambda link: table(tapping.simulated_class(int(link[SEED]))),
+        group="Finger tapping",
+        credit="A simulated class: these students are made up.",
+        defaults={SEED.key: 1},
+        settings=(SEED,),
+        **details,
+    )
+
+
+SOURCES = (
+    _simulation(
+        simulations.textbook,
+        lambda link: TEXTBOOK_IN_R,
+        "yLin",
+        title="Textbook: three responses",
+        question="How well can a plane follow three different responses?",
+        credit=GARCIA_PORTUGUES,
+    ),
+    _simulation(
+        simulations.marginal,
+        lambda link: MARGINAL_IN_R,
+        "y",
+        title="Textbook: correlated predictors",
+        question="Why do the simple slopes miss the true ones?",
+        credit=GARCIA_PORTUGUES,
+    ),
+    _simulation(
+        simulations.sandbox,
+        _sandbox_in_r,
+        "y",
+        SANDBOX_SETTINGS,
+        title="Sandbox: set the truth yourself",
+        question="What does each part of the truth do to the fit?",
+    ),
+)
+CLASSES = (
+    _class(
+        "tapping",
+        tapping.Experiment.runs_table,
+        title="Simulated class: taps in each run",
+        question="Do hand and finger change how fast people tap?",
+        first_model=RUNS_MODEL,
+    ),
+    _class(
+        "tapping-time",
+        tapping.Experiment.time_table,
+        title="Simulated class: tap rate over time",
+        question="Do people slow down as they tire?",
+        first_model=TIME_MODEL,
+    ),
+)

@@ -1,0 +1,27 @@
+"""The views, in the order of their tabs. Each answers one question."""
+
+from regplane.components.engine.settings.kinds import Choice
+from regplane.components.engine.views import (
+    algebra,
+    by_hand,
+    data,
+    diagnostics,
+    fit,
+    sampling,
+    slopes,
+)
+from regplane.components.engine.views.view import View
+
+VIEWS: dict[str, View] = {
+    view.key: view
+    for view in (
+        fit.VIEW,
+        slopes.VIEW,
+        by_hand.VIEW,
+        sampling.VIEW,
+        diagnostics.VIEW,
+        algebra.VIEW,
+        data.VIEW,
+    )
+}
+VIEW = Choice("view", "View", "fit", options={key: view.title for key, view in VIEWS.items()})

@@ -1,0 +1,156 @@
+"""The matrix formula with the current numbers, the hat matrix, and ridge regression."""
+
+import numpy as np
+from markupsafe import Markup
+
+from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.display import widgets
+from regplane.components.engine.display.markup import detail, hint, join, say, table, tag, tinted
+from regplane.components.engine.display.matrices import heat_map, named_matrix
+from regplane.components.engine.display.numbers import count, fraction, number, percent
+from regplane.components.engine.scene import draw_scene
+from regplane.components.engine.settings.kinds import Choice, Number
+from regplane.components.engine.views import vectors
+from regplane.components.engine.views.equation import equation
+from regplane.components.engine.views.view import Content, Fact, View, column_name, needs_vertical
+from regplane.regression import algebra
+from regplane.regression.inference import ratio
+from regplane.regression.table import Floats
+
+SHOW = Choice(
+    "show",
+    "Show",
+    "matrices",
+    options={"matrices": "Matrices", "hat": "Hat matrix", "vectors": "Vector picture"},
+)
+RIDGE = Number("ridge", "Ridge penalty λ", 0, 0, 1e6, 0.1)
+MAX_HAT_ROWS = 60
+ILL_CONDITIONED = 30
+
+
+def _uses_ridge(analysis: Analysis) -> bool:
+    wanted = bool(analysis.fit.solution.aliases) or analysis.link[RIDGE] > 0
+    return wanted and analysis.link[SHOW] == "matrices"
+
+
+def controls(analysis: Analysis) -> Markup:
+    shown = widgets.chips(SHOW, [analysis.link[SHOW]], SHOW.options)
+    if _uses_ridge(analysis):
+        return shown + widgets.slider(RIDGE, analysis.link[RIDGE], span=(0, 30))
+    return shown
+
+
+def draw(analysis: Analysis) -> Content:
+    if analysis.link[SHOW] == "vectors":
+        return vectors.draw(analysis)
+    if analysis.link[SHOW] == "hat":
+        return Content(draw_scene(analysis), _hat(analysis))
+    literal = analysis.remember("normal", lambda: algebra.normal_equations(analysis.fit))
+    if _uses_ridge(analysis):
+        solve = analysis.remember("ridge", lambda: algebra.ridge_path(analysis.fit))
+        ridge = solve(analysis.link[RIDGE])
+        return _ridge(analysis, ridge, _matrices(analysis, literal, "detail"))
+    facts = {} if literal.agreement is None else {"digits": Fact.of(literal.agreement, str)}
+    panel = _matrices(analysis, literal) + _agreement(analysis, literal)
+    return Content(draw_scene(analysis), panel, facts=facts)
+
+
+def _matrices(analysis: Analysis, literal: algebra.NormalEquations, kind: str = "") -> Markup:
+    fit = analysis.fit
+    rows = [
+        ("detail", named_matrix("X", fit.x, rows=4), named_matrix("Y", fit.y, rows=4)),
+        ("detail", named_matrix("XᵀX", literal.xtx), named_matrix("XᵀY", literal.xty)),
+    ]
+    lines = [tag("div", *parts, class_=style) for style, *parts in rows]
+    if literal.inverse is not None and literal.estimates is not None:
+        lines.append(tag("div", named_matrix("(XᵀX)⁻¹", literal.inverse), class_="detail"))
+        formula = named_matrix("β̂ = (XᵀX)⁻¹XᵀY", literal.estimates, colour="plane")
+        lines.append(tag("div", formula))
+    return tag("div", *lines, class_=f"matrices {kind}", tabindex="0")
+
+
+def _agreement(analysis: Analysis, literal: algebra.NormalEquations) -> Markup:
+    if literal.agreement is None:
+        return say("XᵀX is so ill-conditioned that it cannot be inverted. The fit never needs to.")
+    digits = count(literal.agreement, "digit")
+    if literal.agreement >= 10:
+        return say(f"This agrees with the fit above the scene to {digits}.")
+    if algebra.condition(analysis.fit) < ILL_CONDITIONED:
+        cause = "An estimate is so near zero that rounding reaches its leading digits."
+    else:
+        cause = "XᵀX is ill-conditioned, so inverting it magnifies rounding."
+    return say(
+        f"This agrees with the fit to only {digits}. {cause} The fit factorises X instead, and is "
+        "the one to trust."
+    )
+
+
+def _ridge(analysis: Analysis, ridge: Floats, matrices: Markup) -> Content:
+    fit = analysis.fit
+    fits, titles = [fit.solution.coefficients], ["Least squares"]
+    opening = "Ridge also keeps the slopes small, at the cost of a larger RSS."
+    if fit.solution.aliases:
+        swing = fit.null_directions[0]
+        fits.append(fits[0] + swing * (np.abs(fits[0]).max() or 1) / np.abs(swing).max())
+        titles = ["One fit", "Another"]
+        opening = (
+            "XᵀX has no inverse: many sets of coefficients fit equally well. Ridge picks one by "
+            "also keeping the slopes small."
+        )
+    rows = [
+        (
+            column_name(analysis, i),
+            *(number(f[i], error) for f in fits),
+            tinted(number(value, error)),
+        )
+        for i, (value, error) in enumerate(zip(ridge, fit.std_errors, strict=True))
+    ]
+    rss = fit.rss
+    if analysis.link[RIDGE]:
+        rss += float(((fit.x @ ridge - fit.fitted) ** 2).sum())
+    rows.append(("RSS", *[number(fit.rss)] * len(fits), number(rss)))
+    method = "Predictors are standardised, the intercept is free, and there are no p-values."
+    if not fit.intercept:
+        method = "Each predictor is divided by its root mean square, and there are no p-values."
+    panel = join([say(opening), table(["Term", *titles, "Ridge"], rows, "ridge"), hint(method)])
+    share = 1 - ratio(rss, fit.sst)
+    facts = {
+        "rss": Fact.of(rss),
+        "r2": Fact.of(share, fraction),
+        "explained": Fact.of(share, percent),
+        "sigma": Fact(),
+    }
+    return Content(
+        draw_scene(analysis, ridge), panel + matrices, equation(analysis, ridge), facts, ridge
+    )
+
+
+def _hat(analysis: Analysis) -> Markup:
+    fit = analysis.fit
+    formula = "H = X(XᵀX)⁻¹Xᵀ"
+    if fit.solution.aliases:
+        formula += " once the dependent columns are dropped from X"
+    meaning = say(f"ŷ = Hy, with {formula}. Row i says how much each y counts towards ŷᵢ.")
+    total = detail(f"The diagonal holds the leverages. They add up to {fit.rank}, the rank of X.")
+    if fit.n > MAX_HAT_ROWS:
+        return meaning + total + say(f"H is drawn for up to {MAX_HAT_ROWS} rows; n is {fit.n:,}.")
+    key = hint(
+        "Blue squares are positive, and orange dots negative. Click a row to select its point."
+    )
+    return (
+        meaning
+        + heat_map(algebra.hat_matrix(fit), analysis.arranged.drawn_rows, analysis.selected)
+        + key
+        + total
+    )
+
+
+VIEW = View(
+    "algebra",
+    "Algebra",
+    Markup("What does β̂ = (X<sup>T</sup>X)<sup>−1</sup>X<sup>T</sup>Y do?"),
+    draw,
+    (SHOW, RIDGE),
+    controls,
+    needs_vertical,
+)

@@ -1,0 +1,104 @@
+"""Sentences that name the assumptions behind the intervals that fail for these data."""
+
+import numpy as np
+
+from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.display.names import (
+    coefficient_kind,
+    listing,
+    pretty,
+    variable_name,
+)
+from regplane.components.engine.display.numbers import count, fraction, number
+from regplane.components.engine.views.draws import Draws, kind_of_errors, truth_of
+from regplane.components.engine.views.rows import row_name
+from regplane.regression import assumptions
+from regplane.regression.simulations import variables_of
+
+# The robust standard error must differ from the classical one by this factor to be mentioned.
+UNEVEN = 1.18
+FEW_UNITS = 20
+TRUE_TERM_NAMES = {
+    "(Intercept)": "an intercept",
+    "x1^2": "a term in x₁²",
+    "exp(x2)": "a term in exp(x₂)",
+    "x1:x2": "a term in x₁·x₂",
+}
+BROKEN_ERRORS = {
+    "fanning": "The intervals assume errors of equal variance, but these fan out.",
+    "heavy-tailed": "The intervals assume normal errors, but these have heavy tails.",
+    "autocorrelated": "The intervals assume independent errors, but these are autocorrelated.",
+}
+
+
+def failed_assumptions(analysis: Analysis, draws: Draws, column: int) -> list[str]:
+    if draws.truth is None:
+        return analysis.remember(("doubts", column), lambda: _doubts_about_rows(analysis, column))
+    sentences = [what_is_missing(analysis)]
+    if draws.is_biased(column):
+        cause = "omitted-variable bias" if _omitted(analysis) else "bias"
+        sentences.append(f"So the estimates centre on {number(draws.centre[column])}: {cause}.")
+    sentences.append(BROKEN_ERRORS.get(kind_of_errors(analysis), ""))
+    return list(filter(None, sentences))
+
+
+def what_is_missing(analysis: Analysis) -> str:
+    """Of a simulation's true mean. It is empty when the model is right."""
+    missing, omitted = truth_of(analysis).missing, _omitted(analysis)
+    response = variable_name(analysis.response)
+    shapes = [
+        TRUE_TERM_NAMES.get(term, f"a straight-line term in {pretty(term)}")
+        for term in missing
+        if not variables_of(term) & omitted
+    ]
+    sentences = []
+    if omitted:
+        names = listing([pretty(name) for name in sorted(omitted)])
+        sentences.append(f"The model leaves out {names}, on which {response} depends.")
+    if shapes:
+        sentences.append(f"The true mean has {listing(shapes)}, which the model lacks.")
+    return " ".join(sentences)
+
+
+def _omitted(analysis: Analysis) -> set[str]:
+    used = {name for term in truth_of(analysis).missing for name in variables_of(term)}
+    return used - analysis.design.predictors.keys()
+
+
+def _doubts_about_rows(analysis: Analysis, column: int) -> list[str]:
+    fit, cluster = analysis.fit, analysis.table.cluster
+    sentences = []
+    if fit.clusters is None:
+        sentences += [_dependence(analysis), _uneven_variance(analysis, column)]
+    if fit.cluster_count < FEW_UNITS:
+        units = count(fit.cluster_count, cluster if cluster and fit.clusters is not None else "row")
+        sentences.append(f"With only {units}, resampling is a rough guide.")
+    return list(filter(None, sentences))
+
+
+def _dependence(analysis: Analysis) -> str:
+    fit, cluster = analysis.fit, analysis.table.cluster
+    if cluster and len(np.unique(analysis.table[cluster].values[analysis.regression.rows])) < fit.n:
+        evidence = f"several come from the same {cluster}"
+    elif assumptions.rows_are_dependent(fit):
+        correlation = fraction(assumptions.neighbour_correlation(fit))
+        evidence = f"neighbouring residuals have a correlation of {correlation}"
+    else:
+        return ""
+    return (
+        "Resampling rows, like the intervals, assumes that the rows are independent. These rows "
+        f"are not: {evidence}. So this count does not show that the intervals can be trusted."
+    )
+
+
+def _uneven_variance(analysis: Analysis, column: int) -> str:
+    ratio = assumptions.robust_ratio(analysis.fit, column)
+    rows = f"the rows with most weight in this {coefficient_kind(analysis.design, column)}"
+    start = "The intervals assume errors of equal variance, but"
+    if ratio > UNEVEN:
+        hardest = np.abs(assumptions.row_pulls(analysis.fit, column)).argmax()
+        name = row_name(analysis.table, int(analysis.regression.rows[hardest]) + 1)
+        return f"{start} {rows} have larger residuals than the rest. The hardest pull is by {name}."
+    if ratio < 1 / UNEVEN:
+        return f"{start} {rows} have smaller residuals than the rest."
+    return ""

@@ -1,0 +1,184 @@
+"""Fit the plane by hand, and see what least squares makes least."""
+
+from dataclasses import replace
+
+import numpy as np
+from markupsafe import Markup
+
+from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.display import widgets
+from regplane.components.engine.display.chart import Chart
+from regplane.components.engine.display.markup import NOTHING, hint, join, say, tag, tinted
+from regplane.components.engine.display.names import capitalised, coefficient_kind, shape_name
+from regplane.components.engine.display.numbers import number, percent
+from regplane.components.engine.display.ticks import multiple, round_range, round_step
+from regplane.components.engine.scene import draw_scene
+from regplane.components.engine.scene.layers.shadows import SIMPLE_LINES
+from regplane.components.engine.scene.scatter import Scatter
+from regplane.components.engine.settings.kinds import Flag, Number
+from regplane.components.engine.views.equation import equation
+from regplane.components.engine.views.view import (
+    Content,
+    Fact,
+    View,
+    column_name,
+    needs_vertical,
+    slope_columns,
+)
+from regplane.regression.estimators.by_hand import Bowl
+from regplane.regression.resampling import ellipse
+from regplane.regression.table import Floats
+
+HAND = Number("hand.", "Your plane", 0, clears=("reveal",))
+REVEAL = Number("reveal", "Best plane", 0, 0, 1, 0.02)
+SQUARES = Flag("squares", "Draw the squares", False)
+HIDES = (SIMPLE_LINES,)
+CLOSE = 0.01
+
+
+def objection(analysis: Analysis) -> str:
+    return needs_vertical(analysis) or ("" if slope_columns(analysis) else "No predictor varies.")
+
+
+def _bowl(analysis: Analysis) -> Bowl:
+    columns = slope_columns(analysis)[:2]
+    return analysis.remember(("bowl", *columns), lambda: Bowl(analysis.fit, columns))
+
+
+def _sliders(analysis: Analysis) -> list[Number]:
+    """One for the height, if there is an intercept, and one for each slope.
+
+    No range is centred on the answer, and each includes it.
+    """
+    bowl, sliders = _bowl(analysis), []
+    spread = bowl.response_spread or 1
+    if analysis.fit.intercept:
+        low, high = round_range(bowl.best[0] - 1.7 * spread, bowl.best[0] + 1.1 * spread)
+        sliders.append(_slider("height", "Height", low, high, bowl.best[0] - spread))
+    for i, column in enumerate(bowl.columns):
+        usual = spread / bowl.spreads[i]
+        limit = round_range(0, max(1.2 * usual, 1.25 * abs(bowl.best[i - len(bowl.columns)])))[1]
+        label = f"{capitalised(coefficient_kind(analysis.design, column))} of {column_name(analysis, column)}"
+        sliders.append(_slider(str(i + 1), label, -limit, limit, 0))
+    return sliders
+
+
+def _slider(member: str, label: str, low: float, high: float, start: float) -> Number:
+    step = round_step((high - low) / 500)
+    default = multiple(round(start / step), step)
+    return replace(HAND.of(member, label), low=low, high=high, step=step, default=default)
+
+
+def controls(analysis: Analysis) -> Markup:
+    link = analysis.link
+    hands = [
+        widgets.slider(replace(s, low=HAND.low, high=HAND.high), link[s], span=(s.low, s.high))
+        for s in _sliders(analysis)
+    ]
+    best = replace(REVEAL, label=f"Best {shape_name(analysis.design)}")
+    reveal = widgets.slider(best, link[REVEAL], widgets.play("Reveal", REVEAL, 30))
+    return join([*hands, reveal, widgets.widget(SQUARES, link)])
+
+
+def draw(analysis: Analysis) -> Content:
+    bowl, sliders, glide = _bowl(analysis), _sliders(analysis), analysis.link[REVEAL]
+    own = np.array([analysis.link[slider] for slider in sliders], dtype=float)
+    # The optimum lies between the sliders' stops, so the nearest stops click onto it.
+    found = bool((np.abs(own - bowl.best) <= [0.5001 * slider.step for slider in sliders]).all())
+    best = found or glide == 1
+    shown = bowl.best if best else own + glide * (bowl.best - own)
+    coefficients = None if best else bowl.coefficients(shown)
+    colour = "plane" if best else "hand"
+
+    scatter = draw_scene(analysis, coefficients, colour=colour, skip=HIDES)
+    if glide and not found:
+        nodes = scatter.grid.lifted(scatter.heights(bowl.coefficients(own)))
+        scatter.outline("yours", nodes, "hand", 1.8, dash=True)
+        scatter.name_surface("yours", nodes, "hand")
+    if analysis.link[SQUARES]:
+        _draw_squares(scatter)
+    rss = bowl.rss(shown)
+    verdict = _verdict(analysis, rss, bowl.rss(own), found, glide == 1)
+    chart = _map(analysis, bowl, sliders[analysis.fit.intercept :], shown, colour)
+    panel = verdict + chart + _notes(analysis, bowl)
+    facts = {"hand_rss": Fact.of(rss)}
+    return Content(scatter, panel, equation(analysis, coefficients, colour), facts, coefficients)
+
+
+def _notes(analysis: Analysis, bowl: Bowl) -> Markup:
+    fit, notes = analysis.fit, []
+    if fit.intercept:
+        notes.append("Height is the mean of the fitted values.")
+    if len(bowl.columns) == 2:
+        at = ", at the best height" if fit.intercept else ""
+        notes.append(f"Each contour joins slopes with the same sum of squares{at}.")
+    if fit.df_model > len(bowl.columns):
+        notes.append("The other terms keep their least-squares estimates.")
+    return hint(" ".join(notes)) if notes else NOTHING
+
+
+def _draw_squares(scatter: Scatter) -> None:
+    """Each leans towards the middle, so that it stays inside the box."""
+    top, foot = scatter.cloud.points, scatter.cloud.feet
+    side = np.zeros_like(top)
+    inwards = np.where(top[0] > scatter.box.centre[0], -1, 1)
+    side[0] = inwards * np.abs(top[2] - foot[2]) * scatter.box.half[0] / scatter.box.half[2]
+    corners = np.stack([top, foot, foot + side, top, foot + side, top + side], axis=2)
+    scatter.triangles("squares", corners.reshape(3, -1), "points", 0.07)
+    scatter.square = True
+
+
+def _verdict(analysis: Analysis, rss: float, own_rss: float, found: bool, revealed: bool) -> Markup:
+    least, shape = analysis.fit.rss, shape_name(analysis.design)
+    score = tag("p", "Sum of squared residuals: ", tinted(number(rss), "points"), class_="score")
+    rivals = (
+        shape if analysis.fit.intercept and analysis.design.additive else "choice of coefficients"
+    )
+    if found:
+        return score + say(f"You found it: no {rivals} does better on this sample.")
+    if revealed:
+        return score + say(f"No {rivals} does better on this sample. Yours had {number(own_rss)}.")
+    if least and rss <= least * (1 + CLOSE):
+        return score + say(
+            f"Very close: {percent(max(rss / least - 1, 0))} above the least possible."
+        )
+    moves = "Lift and tilt" if analysis.fit.intercept else "Tilt"
+    return score + say(f"{moves} your {shape} to make it as small as you can.")
+
+
+def _map(
+    analysis: Analysis, bowl: Bowl, sliders: list[Number], shown: Floats, colour: str
+) -> Markup:
+    """RSS over the slopes, with the height at its best."""
+    slopes, best = shown[-len(sliders) :], bowl.best[-len(sliders) :]
+    ranges = [(min(s.low, v), max(s.high, v)) for s, v in zip(sliders, slopes, strict=True)]
+    if len(sliders) == 1:
+        trials = np.linspace(*ranges[0], 61)
+        curve = analysis.fit.rss + (bowl.upper[0, 0] * (trials - best[0])) ** 2
+        top = round_range(0, max(curve.max(), bowl.rss(shown)))[1]
+        chart = Chart(sliders[0].label, "Sum of squares", ranges[0], (0, top))
+        chart.curve(trials, curve, "contour")
+        here = slopes[0], bowl.rss(shown)
+    else:
+        chart = Chart(sliders[0].label, sliders[1].label, *ranges)
+        root = np.linalg.inv(bowl.upper)
+        reach = np.abs(bowl.upper @ np.diag([s.high for s in sliders])).sum(axis=1).max()
+        for radius in reach * np.array([0.02, 0.1, 0.25, 0.45, 0.7, 1, 1.35]):
+            chart.curve(*ellipse(best, root, radius), "contour")
+        chart.curve(*ellipse(best, root, np.hypot.reduce(bowl.upper @ (slopes - best))), colour)
+        here = slopes[0], slopes[1]
+    chart.dots(*here, f"{colour} large")
+    chart.label(*here, "best" if colour == "plane" else "you", colour)
+    return chart.html("The sum of squares at each slope")
+
+
+VIEW = View(
+    "by-hand",
+    "By hand",
+    "What is being minimised?",
+    draw,
+    (HAND, REVEAL, SQUARES),
+    controls,
+    objection,
+    HIDES,
+)

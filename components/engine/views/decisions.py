@@ -1,0 +1,153 @@
+"""What the reader decided about a file, beside the fit, with the means to reverse it."""
+
+from collections.abc import Collection
+from typing import Any
+
+from markupsafe import Markup
+
+from regplane.components.engine.display import widgets
+from regplane.components.engine.display.markup import NOTHING, join, tag
+from regplane.components.engine.display.names import listing, short_name
+from regplane.components.engine.resolving import Resolved
+from regplane.components.engine.settings import reading
+from regplane.components.engine.settings.kinds import Choice, Names, Setting
+from regplane.components.engine.settings.link import by_key, find_setting
+from regplane.components.engine.settings.shared import RESPONSE
+from regplane.regression.table import Decision, Remedy
+
+# More than these may need scrolling, so their number is given.
+MOST_IN_SIGHT = 2
+_SETTINGS = by_key(*reading.CHOICES)
+_SENTENCES: dict[Setting[Any], str] = {
+    reading.ENCODING: "You chose the encoding “{value}”.",
+    reading.SEPARATOR: "You chose the separator “{value}”.",
+    reading.MERGED: "A merged cell gives its value only to its first row.",
+    reading.TABLE: "Of the file’s tables, you chose: {value}.",
+    reading.HEADER: "As the lines of names, you chose: {value}.",
+    reading.FIRST: "You began the data at line {value}.",
+    reading.LAST: "You ended the data at line {value}.",
+    reading.SKIP: "As the lines to skip, you chose: {value}.",
+    reading.ROW_NAMES: "The first column is not taken for the rows’ names.",
+    reading.MISSING: "Every column is missing where it has {value}.",
+    reading.MISSING_IN: "{column} is missing where it has {value}.",
+    reading.TYPE: "You gave {column} the type “{value}”.",
+    reading.TEXT: "Text among the numbers of {column} {value}.",
+    reading.CENTURY: "The two-digit years of {column} begin at {value}.",
+}
+
+
+def decisions(resolved: Resolved) -> Markup:
+    """Shown in every view, whether or not anything could be fitted."""
+    if not resolved.source.sheet:
+        return NOTHING
+    names = (resolved.model.response, *resolved.model.predictors)
+    columns = [resolved.table[name] for name in names]
+    # The fit has already given the first doubt as its reason to wait, so only its buttons follow.
+    doubt = next((column.doubt for column in columns if column.doubt), "")
+    made = [*(d for column in columns for d in column.decisions), *resolved.table.decisions]
+    made.sort(key=lambda decision: (decision.text != doubt, not decision.text.endswith("?")))
+    shown = [line(resolved, d, worded=d.text != doubt) for d in made if d.changes_fit]
+    guess = [] if doubt else [_guess(resolved)]
+    complaint = resolved.source.sheet(resolved.link).complaint
+    fault = [_line(complaint)] if complaint else []
+    if len(shown) > MOST_IN_SIGHT and not doubt:
+        guess.append(
+            tag("p", f"{len(shown)} things to check in this file:", class_="decision count")
+        )
+    return join([*guess, *fault, *shown, *own_choices(resolved, ("", *names))])
+
+
+def line(resolved: Resolved, decision: Decision, worded: bool = True) -> Markup:
+    buttons = [_remedy(resolved, remedy) for remedy in decision.remedies]
+    return _line(decision.text if worded else "", *buttons)
+
+
+def own_choices(resolved: Resolved, names: Collection[str]) -> list[Markup]:
+    """The user's own choices for these columns, each with its way back. "" is the whole file."""
+    link, lines = resolved.link, []
+    for key in reading.reading_keys(link):
+        setting, value = find_setting(key, _SETTINGS), link.values[key]
+        column = key.partition(".")[2]
+        if setting is reading.KEEP_CODES:
+            for name in [name for name in value if name in names]:
+                undo = _button("Undo", setting, key, [other for other in value if other != name])
+                lines.append(_line(f"Every value of “{name}” is kept as written.", undo))
+        elif setting is reading.SHEET or value == setting.default or column not in names:
+            continue
+        elif setting is reading.TYPE and column == resolved.model.response and _is_scale(resolved):
+            lines.append(_line(f"“{column}” is used as the numbers under its labels."))
+        else:
+            lines.append(
+                _line(_in_words(setting, column, value), _button("Undo", setting, key, []))
+            )
+    return lines
+
+
+def sheet_menu(resolved: Resolved) -> Markup:
+    """The menus that decide which names there are, and so stand above them."""
+    sheet = resolved.source.sheet(resolved.link) if resolved.source.sheet else None
+    if sheet is None:
+        return NOTHING
+    menus = []
+    if len(sheet.sheet_names) > 1:
+        options = {name: name for name in sheet.sheet_names}
+        menus.append(widgets.select(reading.SHEET, sheet.name, options))
+    if reading.ENCODING in resolved.link or sheet.grid.encoding not in ("", "utf-8", "utf-16"):
+        menus.append(widgets.select(reading.ENCODING, *encodings(resolved, sheet.grid.encoding)))
+    return join(menus)
+
+
+def encodings(resolved: Resolved, used: str) -> tuple[str, dict[str, str]]:
+    """The chosen value and the options of an Encoding menu."""
+    options, chosen = reading.ENCODING.options, resolved.link[reading.ENCODING]
+    as_read = "As read" if chosen else f"As read: {used or 'declared'}"
+    return chosen, {
+        "": as_read,
+        **options,
+        **({chosen: options.get(chosen, chosen)} if chosen else {}),
+    }
+
+
+def _is_scale(resolved: Resolved) -> bool:
+    """Whether the response has labels, and so no reading to go back to."""
+    find_sheet, response = resolved.source.sheet, resolved.model.response
+    return bool(find_sheet and find_sheet(resolved.link).table()[response].scored)
+
+
+def _guess(resolved: Resolved) -> Markup:
+    response, columns = resolved.model.response, resolved.table.columns
+    options = {
+        n: short_name(n, tuple(columns))
+        for n, c in columns.items()
+        if c.kind != "category" or c.scored
+    }
+    if reading.GUESS not in resolved.link or response not in options or len(options) < 2:
+        return NOTHING
+    agree = widgets.button("That’s right", {reading.GUESS.key: None})
+    menu = widgets.menu(RESPONSE, response, options)
+    return _line("The response is a guess:", menu, agree)
+
+
+def _line(text: str, *controls: Markup) -> Markup:
+    return tag("p", text, *(join([" ", control]) for control in controls), class_="decision")
+
+
+def _remedy(resolved: Resolved, remedy: Remedy) -> Markup:
+    setting = find_setting(remedy.key, _SETTINGS)
+    if setting is reading.ENCODING:
+        chosen, options = encodings(resolved, "")
+        return widgets.menu(setting, chosen, options | {"": "If letters look wrong, choose…"})
+    earlier = resolved.link.values.get(remedy.key, ()) if isinstance(setting, Names) else ()
+    return _button(remedy.label, setting, remedy.key, [*earlier, *remedy.values])
+
+
+def _button(label: str, setting: Setting[Any], key: str, values: list[str]) -> Markup:
+    return widgets.button(label, {**dict.fromkeys(setting.clears), key: values or None})
+
+
+def _in_words(setting: Setting[Any], column: str, value: Any) -> str:
+    if isinstance(setting, Names):
+        value = listing([f"“{text}”" for text in value])
+    elif isinstance(setting, Choice):
+        value = setting.options.get(value, value)
+    return _SENTENCES[setting].format(value=value, column=f"“{column}”")

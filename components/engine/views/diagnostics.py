@@ -1,0 +1,169 @@
+"""Whether the plane can be trusted, and what one point can do to it."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from markupsafe import Markup
+
+from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.analysis.moves import move_key
+from regplane.components.engine.display import widgets
+from regplane.components.engine.display.markup import hint, join, say, tinted
+from regplane.components.engine.display.names import own_name, shape_name
+from regplane.components.engine.display.numbers import fraction
+from regplane.components.engine.scene import draw_scene
+from regplane.components.engine.scene.layers.points import ring
+from regplane.components.engine.scene.layers.shadows import SIMPLE_LINES
+from regplane.components.engine.scene.scatter import Scatter
+from regplane.components.engine.settings.kinds import Choice, Text
+from regplane.components.engine.settings.shared import MOVE, SELECT
+from regplane.components.engine.views import residual_plots as plots
+from regplane.components.engine.views.rows import row_name
+from regplane.components.engine.views.view import Content, Fact, View, needs_vertical, value_slider
+from regplane.regression.design import Variable
+from regplane.regression.diagnostics import outlier_p_value
+
+PLOT = Choice(
+    "plot",
+    "Plot",
+    "residuals",
+    options={"residuals": "Residuals", "order": "In order", "qq": "Q-Q", "influence": "Influence"},
+)
+AGAINST = Text("against", "Against", "")
+HIDES = (SIMPLE_LINES,)
+# A studentised residual beyond this is large. It marks an outlier if Bonferroni's test says so.
+LARGE = 2
+SIGNIFICANT = 0.05
+PLOTS: dict[str, Callable[[Analysis], Markup]] = {
+    "residuals": lambda analysis: plots.against(analysis, analysis.link[AGAINST]),
+    "order": plots.in_order,
+    "qq": plots.quantiles,
+    "influence": plots.influence,
+}
+
+
+def _movable(analysis: Analysis) -> list[Variable | None]:
+    """By axis."""
+    floor: list[Variable | None] = [None if v.categorical else v for v in analysis.arranged.axes]
+    return [*floor, *[None] * (2 - len(floor)), analysis.response]
+
+
+def controls(analysis: Analysis) -> Markup:
+    link = analysis.link
+    parts = [widgets.chips(PLOT, [link[PLOT]], PLOT.options)]
+    if link[PLOT] == "residuals":
+        names = {name: own_name(variable) for name, variable in analysis.design.predictors.items()}
+        parts.append(widgets.select(AGAINST, link[AGAINST], {"": "Fitted values", **names}))
+    if analysis.selected is not None:
+        row = int(link[SELECT])
+        for variable in filter(None, _movable(analysis)):
+            label = f"Move {own_name(variable, 24)}"
+            setting = replace(MOVE, key=move_key(row, variable.name), label=label)
+            # The track comes from the table as stored, so it does not run away from the point.
+            stored = analysis.resolved.table[variable.name].values
+            known = stored[~np.isnan(stored)]
+            whole = replace(variable, values=known if len(known) else variable.values)
+            value = variable.column.values[row - 1]
+            parts.append(value_slider(analysis, setting, whole, value, pad=0.7))
+    return join(parts)
+
+
+def draw(analysis: Analysis) -> Content:
+    scatter = draw_scene(analysis, skip=HIDES)
+    plot, measures = PLOTS[analysis.link[PLOT]](analysis), plots.measures(analysis)
+    strongest = measures.most_influential
+    position = strongest if analysis.selected is None else analysis.selected
+    if position is None:
+        return Content(scatter, plot)
+    facts = {
+        "row": Fact(_name(analysis, position)),
+        "influential": Fact() if strongest is None else Fact(_name(analysis, strongest)),
+        "studentised": Fact.of(measures.studentised[position]),
+        "leverage": Fact.of(analysis.fit.leverage[position], fraction),
+        "cook": Fact.of(measures.cooks[position]),
+    }
+    if analysis.selected is None:
+        _mark(scatter, position)
+        verdict = _most_influential(analysis, facts)
+    else:
+        _offer_handle(scatter)
+        verdict = _verdict(analysis, facts)
+    return Content(scatter, plot + verdict, facts=facts)
+
+
+def _name(analysis: Analysis, position: int) -> str:
+    return row_name(analysis.table, int(analysis.regression.rows[position]) + 1)
+
+
+def _mark(scatter: Scatter, position: int) -> None:
+    analysis = scatter.analysis
+    point = scatter.cloud.points[
+        :, analysis.arranged.drawn_rows == analysis.regression.rows[position] + 1
+    ]
+    ring(scatter, "most-influential", point)
+    scatter.label(_name(analysis, position), point, "ink")
+
+
+def _most_influential(analysis: Analysis, facts: dict[str, Fact]) -> Markup:
+    start = "The most influential point"
+    if np.isnan(plots.measures(analysis).cooks).any():
+        start = "Of the points whose influence is defined, the most influential"
+    return say(
+        f"{start} is {facts['row'].text}, which is ringed. Its Cook’s distance is "
+        f"{facts['cook'].text}."
+    ) + hint("Click any point to pick it up and move it. The stored data never change.")
+
+
+def _offer_handle(scatter: Scatter) -> None:
+    analysis = scatter.analysis
+    row = int(analysis.link[SELECT])
+    point = scatter.cloud.points[:, analysis.arranged.drawn_rows == row]
+    keys = [variable and move_key(row, variable.name) for variable in _movable(analysis)]
+    if analysis.response.transform:
+        keys[2] = None  # It is drawn on another scale than its slider's.
+    scatter.handle = {"at": scatter.box.to_cube(point)[:, 0].tolist(), "keys": keys}
+
+
+def _verdict(analysis: Analysis, facts: dict[str, Fact]) -> Markup:
+    fit, shape = analysis.fit, shape_name(analysis.design)
+    stray, leverage, cook = (facts[name] for name in ("studentised", "leverage", "cook"))
+    if leverage.value == 1:
+        return say(
+            f"This point has leverage 1: the {shape} passes through it wherever it is, so its "
+            "studentised residual and Cook’s distance are undefined."
+        )
+    if not fit.rss:
+        return say(f"This point lies on the {shape}. Its leverage is {leverage.text}.")
+    if math.isnan(stray.value):
+        return say(
+            f"Without this point, the {shape} would pass through all the others. That leaves no "
+            "scatter to judge it against, so its studentised residual is undefined. Its leverage "
+            f"is {leverage.text}, and its Cook’s distance is {cook.text}."
+        )
+    outlying = "a possible outlier" if abs(stray.value) > LARGE else "not an outlier"
+    if outlier_p_value(fit, stray.value) < SIGNIFICANT:
+        outlying = "an outlier"
+    influence = "some" if cook.value > 4 / fit.n else "little"
+    return say(
+        "This point is ",
+        tinted(outlying, "points"),
+        f" (studentised residual {stray.text}), has ",
+        tinted("high" if leverage.value > 2 * fit.rank / fit.n else "ordinary", "points"),
+        f" leverage ({leverage.text}), and ",
+        tinted("strong" if cook.value > 0.5 else influence, "points"),
+        f" influence (Cook’s distance {cook.text}).",
+    )
+
+
+VIEW = View(
+    "diagnostics",
+    "Diagnostics",
+    "Can I trust this {shape}?",
+    draw,
+    (PLOT, AGAINST),
+    controls,
+    needs_vertical,
+    HIDES,
+)

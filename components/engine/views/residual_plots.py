@@ -1,0 +1,129 @@
+"""The diagnostic plots."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from markupsafe import Markup
+
+from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.display.chart import Chart, span
+from regplane.components.engine.display.markup import detail, say
+from regplane.components.engine.display.names import own_name
+from regplane.components.engine.display.numbers import fraction, number
+from regplane.components.engine.display.ticks import variable_ticks
+from regplane.components.engine.views.rows import plot_rows
+from regplane.regression import diagnostics
+from regplane.regression.lazy import cached_property
+from regplane.regression.table import Floats
+
+NO_SCATTER = say("The fit passes through every point, so there is no scatter to judge.")
+
+
+@dataclass(frozen=True, eq=False)
+class Measures:
+    studentised: Floats
+    cooks: Floats
+
+    @cached_property
+    def most_influential(self) -> int | None:
+        """Its position among the rows in use."""
+        return None if np.isnan(self.cooks).all() else int(np.nanargmax(self.cooks))
+
+
+def measures(analysis: Analysis) -> Measures:
+    fit = analysis.fit
+    return analysis.remember(
+        "measures", lambda: Measures(diagnostics.studentised(fit), diagnostics.cooks_distance(fit))
+    )
+
+
+def _plot(chart: Chart, analysis: Analysis, x: Floats, y: Floats) -> None:
+    plot_rows(chart, analysis, x, y, marked=measures(analysis).most_influential)
+
+
+def _residual_chart(analysis: Analysis, title: str, x: Floats) -> Chart:
+    residuals = analysis.fit.residuals[analysis.arranged.drawn]
+    chart = Chart(title, "Residual", span(x), span(residuals, -residuals))
+    chart.line(0, 0, "plane")
+    _plot(chart, analysis, x, residuals)
+    return chart
+
+
+def against(analysis: Analysis, name: str) -> Markup:
+    """Residuals against a predictor, or else against the fitted values."""
+    if variable := analysis.design.predictors.get(name):
+        chart = _residual_chart(
+            analysis, own_name(variable, 40), variable.values[analysis.arranged.drawn]
+        )
+        chart.x_ticks = variable_ticks(variable, *chart.x_range)
+    else:
+        chart = _residual_chart(
+            analysis, "Fitted value", analysis.fit.fitted[analysis.arranged.drawn]
+        )
+    advice = "Hope for an even band. A bend suggests a missing curve, and a fan uneven noise."
+    return chart.html(f"Residuals against {chart.titles[0]}") + detail(advice)
+
+
+def in_order(analysis: Analysis) -> Markup:
+    fit = analysis.fit
+    if not fit.rss:
+        return NO_SCATTER
+    series = _residual_chart(analysis, "Row", analysis.arranged.drawn_rows.astype(float))
+    correlations = analysis.remember("acf", lambda: diagnostics.autocorrelation(fit.residuals))
+    lags, chance = np.arange(1, len(correlations) + 1), 1.96 / np.sqrt(fit.n)
+    chart = Chart("Lag, in rows", "Autocorrelation", (0, len(lags) + 1), (-1, 1))
+    for height in (-chance, chance):
+        chart.line(height, 0, "contour dashed")
+    chart.segments(lags, 0, lags, correlations, "points thick")
+    sentence = (
+        f"The correlation of neighbouring residuals is {fraction(correlations[0])}. Independent "
+        f"errors would keep most bars within ±{number(chance)}."
+    )
+    return (
+        series.html("Residuals in row order", "detail")
+        + chart.html("Autocorrelation of the residuals")
+        + detail(sentence)
+    )
+
+
+def quantiles(analysis: Analysis) -> Markup:
+    if not analysis.fit.rss:
+        return NO_SCATTER
+
+    def scored() -> tuple[Floats, Floats]:
+        scaled = diagnostics.standardised(analysis.fit)
+        return diagnostics.normal_scores(scaled), scaled
+
+    x, y = (values[analysis.arranged.drawn] for values in analysis.remember("qq", scored))
+    chart = Chart("Normal quantile", "Standardised residual", span(x), span(y, x))
+    chart.line(0, 1, "contour dashed")
+    _plot(chart, analysis, x, y)
+    advice = "Normal errors stay near the line. Ends that are steeper than it suggest heavy tails."
+    return chart.html("Normal Q-Q plot") + detail(advice)
+
+
+def influence(analysis: Analysis) -> Markup:
+    fit = analysis.fit
+    if not fit.rss or fit.df_residual < 2:
+        return say("Studentised residuals need scatter among the other rows, and there is none.")
+    x, y = (
+        fit.leverage[analysis.arranged.drawn],
+        measures(analysis).studentised[analysis.arranged.drawn],
+    )
+    chart = Chart(
+        "Leverage (dashed: Cook’s distance)",
+        "Studentised residual",
+        (0, span(x)[1]),
+        span(y, -y, [-3, 3]),
+    )
+    leverage = np.linspace(0, min(chart.x_range[1], 1), 41)[1:]
+    for cook in (0.5, 1):
+        contour = diagnostics.cook_contour(fit, cook, leverage)
+        for sign in (1, -1):
+            chart.curve(leverage, sign * contour, "contour dashed")
+        if contour[-1] < chart.y_range[1]:
+            chart.label(leverage[-1], contour[-1], str(cook))
+    chart.line(0, 0, "plane")
+    _plot(chart, analysis, x, y)
+    advice = "A point is most influential when it has both high leverage and a large residual."
+    return chart.html("Leverage against studentised residual") + detail(advice)

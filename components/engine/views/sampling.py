@@ -1,0 +1,233 @@
+"""How much the plane would move in other samples."""
+
+import numpy as np
+from markupsafe import Markup
+from numpy.typing import NDArray
+
+from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.display import widgets
+from regplane.components.engine.display.chart import Chart, span
+from regplane.components.engine.display.markup import NOTHING, hint, join, say, tag, tinted
+from regplane.components.engine.display.names import coefficient_kind, shape_name
+from regplane.components.engine.display.numbers import count, number, percent
+from regplane.components.engine.display.ticks import number_ticks
+from regplane.components.engine.scene import draw_scene
+from regplane.components.engine.scene.layers.residuals import RESIDUALS
+from regplane.components.engine.scene.layers.shadows import SIMPLE_LINES
+from regplane.components.engine.scene.scatter import Scatter
+from regplane.components.engine.settings.kinds import Whole
+from regplane.components.engine.settings.shared import NOISE
+from regplane.components.engine.views.assumptions import failed_assumptions, what_is_missing
+from regplane.components.engine.views.draws import (
+    MAX_SAMPLES,
+    Draws,
+    draw_samples,
+    is_simulated,
+    most_samples,
+)
+from regplane.components.engine.views.view import (
+    Content,
+    Fact,
+    View,
+    chosen_column,
+    column_name,
+    held_values,
+    needs_estimates,
+    slope_columns,
+    term_control,
+)
+from regplane.regression.resampling import ellipse, inside_ellipse
+
+SAMPLES = Whole(
+    "samples", "Samples", 20, 0, MAX_SAMPLES, stops=(*range(100), *range(100, MAX_SAMPLES + 1, 5))
+)
+HIDES = (RESIDUALS, SIMPLE_LINES)
+FAN = 20
+STACK = 50
+LABEL_ROOM = 19
+
+
+def objection(analysis: Analysis) -> str:
+    if reason := needs_estimates(analysis):
+        return reason
+    if analysis.fit.df_tests == 0 or analysis.fit.df_residual == 0:
+        return "There are too few rows to measure the noise, so there are no intervals to check."
+    shape = shape_name(analysis.design)
+    if is_simulated(analysis) and analysis.link[NOISE] == 0:
+        same = f"With no noise, every sample gives this same {shape}. Add some noise."
+        missing = what_is_missing(analysis)
+        return f"{same} The residuals are not noise. {missing}" if analysis.fit.rss else same
+    if analysis.fit.rss == 0:
+        return f"The {shape} passes through every point, so other samples would not move it."
+    return ""
+
+
+def controls(analysis: Analysis) -> Markup:
+    drawn = int(analysis.link[SAMPLES])
+    more = [
+        tag("button", f"+{n:,}", type="button", data_add=n, data_to=SAMPLES.key)
+        for n in (1, 10, 1000)
+    ]
+    clear = widgets.button("Clear", {SAMPLES.key: 0})
+    row = widgets.buttons(*more, widgets.play("Play", SAMPLES, 12), clear)
+    columns = slope_columns(analysis)
+    all_slopes = all(coefficient_kind(analysis.design, column) == "slope" for column in columns)
+    term = term_control(
+        analysis, columns, chosen_column(analysis), "" if all_slopes else "Coefficient"
+    )
+    return widgets.slider(SAMPLES, drawn, below=row) + term
+
+
+def draw(analysis: Analysis) -> Content:
+    asked = int(analysis.link[SAMPLES])
+    draws = draw_samples(analysis, min(asked, most_samples(analysis)))
+    scatter = draw_scene(analysis, skip=HIDES)
+    _draw_fan(scatter, draws)
+    column = chosen_column(analysis)
+    covered = draws.samples.covers(column, draws.target(column))
+    limit = NOTHING
+    if asked > most_samples(analysis):
+        limit = hint(f"A table this large is limited to {count(most_samples(analysis), 'sample')}.")
+    panel = [
+        _count(analysis, draws, column, covered),
+        _stack(analysis, draws, column),
+        _cloud(analysis, draws, column),
+        _method(analysis, draws, column),
+        limit,
+    ]
+    estimates = draws.samples.estimates[:, column]
+    facts = {
+        "samples": Fact.of(len(covered), "{:,}".format),
+        "coverage": Fact.of(covered.mean(), percent) if len(covered) else Fact(),
+        "spread": Fact.of(estimates.std(ddof=1)) if len(covered) > 1 else Fact(),
+    }
+    return Content(scatter, join(panel), facts=facts)
+
+
+def _draw_fan(scatter: Scatter, draws: Draws) -> None:
+    analysis, recent = scatter.analysis, draws.samples.estimates[-FAN:]
+    if not len(recent):
+        return
+    heights = scatter.heights(recent.T)
+    scatter.outlines("fan", heights, "plane-faint", 1)
+    scatter.outlines("newest", heights[:, -1:], "ink", 1.8)
+    if analysis.design.additive:
+        corners = scatter.gather(heights[:, -6:], scatter.grid.triangles)
+        scatter.triangles("fan-fill", corners, "plane", 0.03)
+    group = (
+        f", for {held_values(analysis, [analysis.arranged.group])}"
+        if analysis.arranged.group
+        else ""
+    )
+    caption = f"The last {len(recent)} samples{group}; the newest is bold."
+    scatter.captions.append(caption if len(recent) > 1 else f"One sample is outlined{group}.")
+
+
+def _count(analysis: Analysis, draws: Draws, column: int, covered: NDArray[np.bool]) -> Markup:
+    if not len(covered):
+        return say("No resample could be fitted." if draws.failed else "Draw a sample to begin.")
+    kind, error = coefficient_kind(analysis.design, column), analysis.fit.std_errors[column]
+    if draws.truth is None:
+        target = f"this table’s {kind}"
+    else:
+        target = f"the true {kind}" if draws.has_true(column) else f"the long-run mean {kind}"
+    hits, total = int(covered.sum()), len(covered)
+    noun, verb = "interval" if total == 1 else "intervals", "contains" if hits == 1 else "contain"
+    failed = failed_assumptions(analysis, draws, column)
+    if draws.truth and not failed:
+        promise = "The model’s assumptions hold here, so in the long run 95% will."
+    else:
+        promise = "The aim is 95%."
+    return say(
+        tinted(f"{hits:,} of {total:,}"),
+        f" {noun} ({percent(hits / total)}) {verb} {target}, ",
+        tinted(number(draws.target(column), error), "truth"),
+        f". {promise}",
+    ) + (tag("p", " ".join(failed), class_="notice") if failed else NOTHING)
+
+
+def _reach(draws: Draws, column: int, errors: float) -> list[float]:
+    spread = errors * draws.steady * np.hypot.reduce(draws.root[column])
+    return [draws.centre[column] - spread, draws.centre[column] + spread, draws.target(column)]
+
+
+def _stack(analysis: Analysis, draws: Draws, column: int) -> Markup:
+    samples, target = draws.samples, draws.target(column)
+    centre, margin = samples.estimates[-STACK:, column], samples.margins[-STACK:, column]
+    covers = samples.covers(column, target)[-STACK:]
+    order = np.arange(len(centre)) + 1 + len(samples.estimates) - len(centre)
+    first = max(len(samples.estimates) - STACK, 0)
+    beyond = target + 0.35 * (target - draws.centre[column])
+    heights = span(centre - margin, centre + margin, _reach(draws, column, 5), beyond)
+    kind = coefficient_kind(analysis.design, column)
+    title = f"95% intervals for the {kind} of {column_name(analysis, column)}"
+    # The two lines of a biased estimate need room for their names.
+    last = first + STACK + (LABEL_ROOM if draws.is_biased(column) else 1)
+    chart = Chart("Sample (dashed intervals miss)", title, (first, last), heights)
+    chart.x_ticks = number_ticks(first, first + STACK + 1, 3)
+    chart.y_ticks = number_ticks(*heights, 3)
+    for which, style in ((covers, "plane"), (~covers, "miss")):
+        x, low, high = order[which], (centre - margin)[which], (centre + margin)[which]
+        chart.segments(x, low, x, high, style)
+    chart.line(target, 0, "truth")
+    if draws.is_biased(column):
+        mean = draws.centre[column]
+        chart.line(mean, 0, "ink")
+        chart.label(last, target, "true", "truth below" if target < mean else "truth")
+        chart.label(last, mean, "mean", "plane" if target < mean else "plane below")
+    return chart.html(title)
+
+
+def _pair(analysis: Analysis, draws: Draws, column: int) -> list[int]:
+    """The two coefficients whose estimates are plotted, if there are two that vary."""
+    other = next((c for c in [*slope_columns(analysis), 0] if c != column), None)
+    if other is None or not np.abs(draws.root[[column, other]]).max(axis=1).all():
+        return []
+    return sorted([column, other])
+
+
+def _cloud(analysis: Analysis, draws: Draws, column: int) -> Markup:
+    if not (pair := _pair(analysis, draws, column)):
+        return NOTHING
+    x, y = draws.samples.estimates[:, pair].T
+    titles = [f"Estimate for {column_name(analysis, c)}" for c in pair]
+    ranges = span(x, _reach(draws, pair[0], 3.3)), span(y, _reach(draws, pair[1], 3.3))
+    chart = Chart(titles[0], titles[1], *ranges)
+    chart.dots(x, y, "plane small")
+    chart.curve(*ellipse(draws.centre[pair], draws.root[pair]), "ink")
+    chart.dots(x[-1:], y[-1:], "ink")
+    if all(map(draws.has_true, pair)):
+        true = [draws.target(c) for c in pair]
+        chart.dots(true[0], true[1], "truth large")
+        if any(map(draws.is_biased, pair)):
+            chart.label(true[0], true[1], "true", "truth")
+    return chart.html("The samples’ estimates, and the ellipse that theory gives", "detail")
+
+
+def _method(analysis: Analysis, draws: Draws, column: int) -> Markup:
+    sentences = ["Each sample keeps the predictors and draws new errors."]
+    if draws.truth is None:
+        units = "rows" if analysis.fit.clusters is None else f"whole {analysis.table.cluster}s"
+        sentences = [f"Bootstrap: each sample redraws {units} of this table, with replacement."]
+    if draws.failed:
+        sentences.append(f"{count(draws.failed, 'resample')} could not be fitted.")
+    ring = NOTHING
+    if (pair := _pair(analysis, draws, column)) and len(draws.samples.estimates):
+        estimates = draws.samples.estimates[:, pair]
+        inside = percent(inside_ellipse(estimates, draws.centre[pair], draws.root[pair]).mean())
+        words = f" The ellipse is meant to hold 95% of the estimates, and holds {inside} of these."
+        ring = tag("span", words, class_="detail")
+    style = "hint" if draws.truth is None else "hint detail"
+    return tag("p", " ".join(sentences), ring, class_=style)
+
+
+VIEW = View(
+    "sampling",
+    "Sampling",
+    "How much would the {shape} move in another sample?",
+    draw,
+    (SAMPLES,),
+    controls,
+    objection,
+    HIDES,
+)

@@ -1,1 +1,0 @@
-"""A frame is everything that the screen shows, as a pure function of a Scenario."""

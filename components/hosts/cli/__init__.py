@@ -1,0 +1,31 @@
+"""The regplane command. Each part imports only what it needs: `fit` never loads Dash."""
+
+import io
+import sys
+from collections.abc import Sequence
+
+from regplane.regression.errors import InputError
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else list(arguments)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        if arguments[:1] == ["fit"]:
+            from regplane.components.hosts.cli.fit import run_fit
+
+            run_fit(arguments[1:])
+        elif arguments[:1] == ["storage"]:
+            from regplane.components.hosts.cli.storage import run_storage
+
+            run_storage(arguments[1:])
+        else:
+            from regplane.components.hosts.cli.serve import run_server
+
+            run_server(arguments)
+    except InputError as error:
+        print(f"regplane: {error}", file=sys.stderr)
+        return 2
+    return 0

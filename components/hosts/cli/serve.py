@@ -1,0 +1,65 @@
+"""`regplane [FILE]`: serve the app on this computer, and open it."""
+
+import argparse
+import errno
+import socket
+import threading
+import webbrowser
+from collections.abc import Sequence
+from pathlib import Path
+
+from regplane.components.engine.settings.link import Link
+from regplane.components.engine.sources.files import local_file, require_table
+from regplane.regression.errors import InputError
+
+DEFAULT_PORT = 8050
+PORTS_TRIED = 50
+# Windows has its own numbers for "in use" and "reserved".
+BUSY = (errno.EADDRINUSE, 10048, 10013)
+
+
+def run_server(arguments: Sequence[str]) -> None:
+    parser = argparse.ArgumentParser(
+        "regplane",
+        description="Show multiple regression in the browser.",
+        epilog="See also: regplane fit --help, and regplane storage --help",
+    )
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table to open")
+    parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other devices in")
+    parser.add_argument("--port", type=int, default=DEFAULT_PORT, help="or the next free one")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.add_argument("--data-dir", type=Path, metavar="DIR", help="for uploads and class rooms")
+    options = parser.parse_args(arguments)
+
+    file = local_file(options.file) if options.file else None
+    if file:
+        require_table(file, Link({}))
+    listener = listen(options.host, options.port)
+
+    from regplane.components.hosts.dash.connections import serve
+    from regplane.components.hosts.dash.server import create_app
+
+    address, port = listener.getsockname()[:2]
+    app = create_app(options.data_dir, address, file)
+    host = "127.0.0.1" if options.host in ("0.0.0.0", "") else options.host
+    url = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+    url += f"?data={file.key}" if file else ""
+    if options.port not in (0, port):
+        print(f"Port {options.port} is busy, so this is on {port}.")
+    print(f"regplane is at {url}  (Ctrl+C stops it)", flush=True)
+    if not options.no_browser:
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+    # Says on the console if the database needs attention.
+    threading.Thread(target=app.server.extensions["health"].problem, daemon=True).start()
+    serve(app.server, listener)
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    for candidate in range(port, port + PORTS_TRIED):
+        try:
+            return socket.create_server((host, candidate), family=family)
+        except (OSError, OverflowError) as error:
+            if getattr(error, "errno", None) not in BUSY:
+                raise InputError(f"Cannot listen on {host}, port {candidate}: {error}") from error
+    raise InputError(f"Ports {port} to {port + PORTS_TRIED - 1} are busy. Choose one with --port.")

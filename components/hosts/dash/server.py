@@ -1,0 +1,84 @@
+"""Putting the app together."""
+
+import mimetypes
+import os
+from pathlib import Path
+
+import flask
+from dash import Dash
+from werkzeug.middleware.proxy_fix import ProxyFix
+from werkzeug.wrappers import Response
+
+from regplane.components import classroom
+from regplane.components.classroom.address import is_from_this_machine
+from regplane.components.engine.caching.cache import CACHES
+from regplane.components.engine.sources.source import Source
+from regplane.components.hosts.dash import routes
+from regplane.components.hosts.dash.allocator import share_one_heap
+from regplane.components.hosts.dash.delivery import add_delivery, compressed_plotly
+from regplane.components.hosts.dash.host_check import refuse_foreign_host
+from regplane.components.hosts.dash.share import add_share_callback
+from regplane.components.hosts.dash.shell import Page
+from regplane.components.hosts.dash.storage.database import data_directory
+from regplane.components.hosts.dash.storage.health import Health
+from regplane.components.hosts.dash.storage.owners import ensure_owner
+from regplane.components.hosts.page.skeleton import layout
+
+MAX_REQUEST_BYTES = 1_000_000
+
+
+def proxies() -> int:
+    """How many proxies stand in front. Only then are their headers believed."""
+    return int(os.environ.get("REGPLANE_PROXIES") or 0)
+
+
+def create_app(
+    data_dir: Path | None = None, host: str | None = None, file: Source | None = None
+) -> Dash:
+    """`host` is the address listened on, if known. `file` opens first on this computer."""
+    share_one_heap()
+    # Windows may say text/plain, which modules refuse.
+    mimetypes.add_type("text/javascript", ".js")
+    server = flask.Flask("regplane", static_folder=None)
+    server.config.update(
+        MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
+        LISTEN_HOST=host,
+        PUBLIC_URL=os.environ.get("REGPLANE_PUBLIC_URL"),
+        PROXIES=proxies(),
+        FILE=file,
+    )
+    health = Health(data_directory(data_dir))
+    server.extensions.update(health=health, database=health.database)
+    server.register_blueprint(routes.blueprint)
+    server.register_blueprint(classroom.blueprint)
+    server.before_request(refuse_foreign_host)
+    server.before_request(_name_the_visitor)
+    server.before_request(_open_the_file)
+    server.teardown_request(lambda _: CACHES.measure_again())
+
+    app = Page(server)
+    app.layout = layout()
+    add_share_callback(app)
+    add_delivery(server, app.csp_hashes())
+    compressed_plotly("br")  # So that the first visitor does not wait for it.
+    if count := proxies():
+        trusted = dict.fromkeys(("x_for", "x_proto", "x_host", "x_prefix"), 1) | {"x_for": count}
+        server.wsgi_app = ProxyFix(server.wsgi_app, **trusted)  # type: ignore[method-assign]
+    return app
+
+
+def _name_the_visitor() -> None:
+    """The cookie comes with the page. Two first uploads at once would each make their own."""
+    if flask.request.path == "/":
+        ensure_owner()
+
+
+def _open_the_file() -> Response | None:
+    """The key of the file stays unknown to other computers until a link is shared."""
+    request, file = flask.request, flask.current_app.config["FILE"]
+    if not file or request.path != "/" or "data" in request.args or "lesson" in request.args:
+        return None
+    if not is_from_this_machine():
+        return None
+    rest = request.query_string.decode(errors="replace")
+    return flask.redirect(f"{request.script_root}/?data={file.key}{'&' * bool(rest)}{rest}")

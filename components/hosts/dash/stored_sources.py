@@ -1,0 +1,75 @@
+"""Sources that live on the server: uploads, class rooms, and the file named on the command line."""
+
+import os
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from cachetools import LRUCache
+from flask import current_app
+
+from regplane.components.classroom import room_source
+from regplane.components.engine.caching.cache import CACHES
+from regplane.components.engine.resolving import built_in
+from regplane.components.engine.sources.files import file_source
+from regplane.components.engine.sources.source import Source
+from regplane.components.hosts.dash.storage import database, uploads
+from regplane.components.hosts.dash.storage.owners import owner
+from regplane.regression.errors import InputError
+
+UPLOAD = "upload-"
+CONTENT = "content-"
+
+_menus: LRUCache[str, dict[str, str]] = LRUCache(2 * uploads.MAX_UPLOADS, lambda m: len(m) + 1)
+_menus_lock = threading.Lock()
+
+
+def find_source(key: str) -> Source:
+    """Asks the database every time, so that a deletion takes effect in every worker at once."""
+    served: Source | None = current_app.config["FILE"]
+    if served and key == served.key:
+        return served
+    if key.startswith(UPLOAD):
+        return _upload(key)
+    if key.startswith("file-"):
+        raise InputError("This file is not being served; run regplane with its name again.")
+    return room_source(key) or built_in(key)
+
+
+def own_uploads() -> dict[str, str]:
+    """For the menu. While the database is busy or broken, the list is as it was last seen."""
+    db, who = database.current(), owner()
+    if not who or not os.path.exists(db.path):
+        return {}
+    listed = db.glance(lambda sql: uploads.listed(sql, who))
+    with _menus_lock:
+        if listed is None:
+            return _menus.get(who, {})
+        menu = {UPLOAD + id: name for id, name in listed}
+        _menus[who] = menu
+    return menu
+
+
+def content_source(digest: str, filename: str, size: int, content: Callable[[], bytes]) -> Source:
+    """It is cached by its content, so a file that the whole class uploads is read once."""
+    return file_source(CONTENT + digest, filename, content, size=size)
+
+
+def delete_upload(who: str | None, key: str) -> None:
+    orphan = uploads.delete(database.current(), who, key.removeprefix(UPLOAD))
+    CACHES.forget(key)
+    if orphan:
+        forget_content(orphan)
+
+
+def forget_content(digest: str) -> None:
+    CACHES.forget(CONTENT + digest)
+
+
+def _upload(key: str) -> Source:
+    db, id = database.current(), key.removeprefix(UPLOAD)
+    if not (upload := uploads.find(db, id)):
+        raise InputError("This upload is no longer on the server; its owner may have deleted it.")
+    content = partial(uploads.content, db, id)
+    return replace(content_source(upload.digest, upload.filename, upload.size, content), key=key)

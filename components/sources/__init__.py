@@ -1,8 +1,0 @@
-"""The built-in data sets, in the order of the menu."""
-
-from components.sources import real, simulated
-from components.sources.source import Source
-
-BUILT_IN: dict[str, Source] = {
-    source.key: source for source in (*simulated.SOURCES, *real.SOURCES, *simulated.CLASSES)
-}

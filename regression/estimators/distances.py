@@ -1,0 +1,102 @@
+"""The planes that minimise horizontal or perpendicular distances."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regplane.regression.design import Design
+from regplane.regression.errors import InputError
+from regplane.regression.model import Regression
+from regplane.regression.solver import solve, triangle
+from regplane.regression.table import Floats
+
+DISTANCES = ("vertical", "horizontal-1", "horizontal-2", "perpendicular")
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """The points where x @ weights + response_weight · y = 0, for a row x of the design matrix."""
+
+    weights: Floats
+    response_weight: float
+    # Each row's signed distance from the plane, of the kind that the plane minimises.
+    distances: Floats
+    unique: bool
+
+    @property
+    def upright(self) -> bool:
+        return self.response_weight == 0
+
+    @property
+    def coefficients(self) -> Floats:
+        """The plane solved for y: undefined when it stands upright."""
+        return -self.weights / (self.response_weight or np.nan) + 0.0
+
+    @property
+    def sum_of_squares(self) -> float:
+        return float(self.distances @ self.distances)
+
+
+def distance_obstacle(design: Design, distance: str) -> str:
+    """Why a model cannot be fitted by this distance, if it cannot."""
+    if distance == "vertical":
+        return ""
+    if not design.additive or any(v.categorical or v.transform for v in design.predictors.values()):
+        return (
+            "Any distance but vertical needs numeric predictors, with no transform, square or "
+            "interaction."
+        )
+    if distance == "horizontal-2" and len(design.predictors) < 2:
+        return "Measuring along the second predictor needs two predictors."
+    return ""
+
+
+def fit_plane(regression: Regression, distance: str, axes: tuple[str, ...]) -> Plane:
+    """`axes` names the predictors that horizontal-1 and horizontal-2 run along."""
+    if obstacle := distance_obstacle(regression.design, distance):
+        raise InputError(obstacle)
+    if distance == "perpendicular":
+        return _perpendicular(regression)
+    along = axes[DISTANCES.index(distance) - 1]
+    return _horizontal(regression, regression.design.columns_of(along)[0])
+
+
+def _horizontal(regression: Regression, along: int) -> Plane:
+    """Swap the predictor with the response, and fit as usual."""
+    fit = regression.fit
+    others = np.column_stack([np.delete(fit.x, along, axis=1), fit.y])
+    names = [*fit.names[:along], *fit.names[along + 1 :], regression.response.label]
+    solution = solve(others, fit.x[:, along], [*names, fit.names[along]])
+    weights = np.insert(-solution.coefficients, along, 1.0)
+    return Plane(weights[:-1], float(weights[-1]), solution.residuals, not solution.aliases)
+
+
+def _perpendicular(regression: Regression) -> Plane:
+    """Total least squares: the normal is the direction in which the cloud is thinnest."""
+    fit = regression.fit
+    cloud = np.column_stack([fit.x[:, fit.intercept :], fit.y])
+    centre = cloud.mean(axis=0) if fit.intercept else np.zeros(cloud.shape[1])
+    sizes = np.hypot.reduce(cloud, axis=0)
+    cloud -= centre
+    upper = triangle(cloud[:, :-1], cloud[:, -1])
+    _, spreads, directions = np.linalg.svd(upper)
+    normal = directions[-1]
+    flat = bool(fit.solution.aliases) or fit.rss == 0
+    if not flat:
+        # Inverse iteration recovers the components that mixed scales leave to rounding.
+        for _ in range(2):
+            for factor in (upper.T, upper):
+                normal = np.linalg.solve(factor, normal)
+                normal /= np.hypot.reduce(normal)
+    sizes[sizes == 0] = sizes.max() or 1
+    parts = np.abs(normal) * sizes
+    normal = np.where(parts < 1e-13 * parts.max(), 0, normal)
+    offset = -float(centre @ normal)
+    offset *= abs(offset) > 1e-14 * parts.max() / np.sqrt(fit.n)
+    dependencies = len(fit.solution.aliases) + (fit.rss == 0)
+    return Plane(
+        weights=np.concatenate([[offset] * fit.intercept, normal[:-1]]),
+        response_weight=float(normal[-1]),
+        distances=np.zeros(fit.n) if flat else cloud @ normal,
+        unique=dependencies == 1 if flat else bool(spreads[-2] > spreads[-1] * (1 + 1e-10)),
+    )
