@@ -1,4 +1,4 @@
-"""`python app.py` runs the regplane command; `gunicorn app:server` serves a class."""
+"""In a clone, `python app.py` is the regplane command, and `gunicorn app:server` serves a class."""
 
 import sys
 
@@ -7,7 +7,6 @@ if __name__ == "__main__":
 
     sys.exit(main())
 else:
-    from regplane.components.hosts.dash.server import create_app
+    from regplane.wsgi import app, server
 
-    app = create_app()
-    server = app.server
+    __all__ = ["app", "server"]

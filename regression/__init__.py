@@ -1,6 +1,6 @@
 """Data in, numbers out.
 
->>> from regression import fit, simulations
+>>> from regplane.regression import fit, simulations
 >>> fit(simulations.textbook(), "yLin", ["x1", "x2"]).fit.estimates.round(3)
 array([-0.57 ,  0.483,  0.321])
 """

@@ -1,12 +1,11 @@
-"""The textbook's matrix formula, the geometry behind it, and ridge regression."""
+"""The textbook's matrix formula, and the geometry behind it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from regplane.regression.inference import Fit
-from regplane.regression.solver import DEPENDENT, triangle
+from regplane.regression.solver import triangle
 from regplane.regression.table import Floats
 
 
@@ -69,27 +68,3 @@ def vector_picture(fit: Fit, columns: list[int]) -> tuple[Floats, Floats]:
         # Dependent columns leave ŷ's share across the floor in a lower row.
         floor[1, -1] = np.hypot.reduce(upper[1:, -1])
     return np.append(floor[:, -1], np.sqrt(fit.rss)), floor[:, :-1].T
-
-
-def ridge_path(fit: Fit) -> Callable[[float], Floats]:
-    """From a penalty to the coefficients that minimise RSS + penalty · Σ(slope × column's sd)².
-
-    At a penalty of zero this is the limit: of all the best planes, the one with the least slopes.
-    """
-    upper = triangle(fit.x, fit.y)
-    # Below the intercept's row, R is the factor of the centred columns.
-    centred, target = upper[fit.intercept :, fit.intercept : -1], upper[fit.intercept :, -1]
-    norms = np.hypot.reduce(centred, axis=0)
-    varies = norms * DEPENDENT > np.hypot.reduce(upper[:, fit.intercept : -1], axis=0)
-    scales = np.where(varies, norms / np.sqrt(max(fit.n - fit.intercept, 1)), np.inf)
-    left, spreads, right = np.linalg.svd(centred / scales, full_matrices=False)
-    rank = fit.df_model
-
-    def solve(penalty: float) -> Floats:
-        shrunk = spreads[:rank] / (spreads[:rank] ** 2 + penalty) * (target @ left[:, :rank])
-        slopes = shrunk @ right[:rank] / scales
-        if not fit.intercept:
-            return slopes
-        return np.concatenate([[(upper[0, -1] - upper[0, 1:-1] @ slopes) / upper[0, 0]], slopes])
-
-    return solve

@@ -106,7 +106,7 @@ class Factor:
     def name(self) -> str:
         if self.level is not None:
             return f"{self.variable.name}[{self.variable.column.levels[self.level]}]"
-        return self.variable.label + "^2" * self.squared
+        return f"{self.variable.label}^2" if self.squared else self.variable.label
 
     def at(self, values: Any) -> Any:
         if self.level is not None:

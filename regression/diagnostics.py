@@ -23,6 +23,12 @@ def _studentise(scaled: Floats, df: int) -> Floats:
     return scaled * np.sqrt((df - 1) / np.where((rest > 1e-9) & (df > 1), rest, np.nan))
 
 
+def sigma_without(fit: Fit) -> Floats:
+    """σ̂ of the fit that leaves out each row: R's `influence(m)$sigma`."""
+    own = ratio(fit.residuals**2, 1 - fit.leverage)
+    return np.sqrt(ratio(np.maximum(fit.rss - own, 0), max(fit.df_residual - 1, 0)))
+
+
 def outlier_p_value(fit: Fit, studentised_residual: float) -> float:
     """Bonferroni's bound on the chance that any of the n rows would stray this far."""
     return min(1.0, fit.n * t_both_tails(studentised_residual, fit.df_residual - 1))

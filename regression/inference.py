@@ -29,7 +29,7 @@ def t_quantile(df: float) -> float:
     return t_critical(LEVEL, df)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Fit:
     x: Floats
     y: Floats
@@ -39,9 +39,18 @@ class Fit:
     # Each row's cluster, numbered from 0, when rows are not independent.
     clusters: Rows | None = None
 
+    def __repr__(self) -> str:
+        pairs = zip(self.names, self.estimates.tolist(), strict=True)
+        return f"Fit(n={self.n}, {', '.join(f'{name}={value:.6g}' for name, value in pairs)})"
+
     @property
     def n(self) -> int:
         return len(self.y)
+
+    @property
+    def first_slope(self) -> int:
+        """The position of the first column after any intercept, and so the number of intercepts."""
+        return 1 if self.intercept else 0
 
     @property
     def rank(self) -> int:
@@ -53,7 +62,7 @@ class Fit:
 
     @property
     def df_model(self) -> int:
-        return self.rank - self.intercept
+        return self.rank - self.first_slope
 
     @property
     def df_tests(self) -> int:
@@ -83,9 +92,9 @@ class Fit:
     @cached_property
     def ssr(self) -> float:
         """The sum of squares that the predictors explain."""
-        if not self.solution.coefficients[self.intercept :].any():
+        if not self.solution.coefficients[self.first_slope :].any():
             return 0.0
-        effects = self.solution.effects[self.intercept :]
+        effects = self.solution.effects[self.first_slope :]
         return float(effects @ effects)
 
     @property
@@ -102,7 +111,23 @@ class Fit:
 
     @property
     def adj_r_squared(self) -> float:
-        return 1 - ratio(self.rss, self.sst) * ratio(self.n - self.intercept, self.df_residual)
+        return 1 - ratio(self.rss, self.sst) * ratio(self.n - self.first_slope, self.df_residual)
+
+    @property
+    def log_likelihood(self) -> float:
+        """With normal errors. A fit with no residuals has none."""
+        if not self.rss:
+            return math.nan
+        return -self.n / 2 * (math.log(2 * math.pi * self.rss / self.n) + 1)
+
+    @property
+    def aic(self) -> float:
+        """σ counts as a parameter, as in R."""
+        return 2 * (self.rank + 1) - 2 * self.log_likelihood
+
+    @property
+    def bic(self) -> float:
+        return math.log(self.n) * (self.rank + 1) - 2 * self.log_likelihood
 
     @cached_property
     def covariance_root(self) -> Floats:
@@ -145,7 +170,7 @@ class Fit:
         """Tests all slopes at once. With clusters it is the Wald statistic over its df."""
         if self.clusters is None or not (self.df_model and self.rss):
             return ratio(ratio(self.ssr, self.df_model), self.sigma**2)
-        slopes = np.flatnonzero(self.std_errors[self.intercept :] > 0) + self.intercept
+        slopes = np.flatnonzero(self.std_errors[self.first_slope :] > 0) + self.first_slope
         unit = self.covariance_root[slopes] / self.std_errors[slopes, None]
         if len(slopes) < self.df_model or np.linalg.matrix_rank(unit, 1e-8) < self.df_model:
             return math.nan

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from regplane.regression.dataframes import as_table, days_of
 from regplane.regression.design import TRANSFORMS, Design, Model, Variable, build_design
 from regplane.regression.errors import InputError
 from regplane.regression.inference import Fit, least_squares
@@ -25,7 +26,7 @@ class Prediction:
     outside: bool
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Regression:
     table: Table
     model: Model
@@ -35,6 +36,9 @@ class Regression:
     response: Variable
     design: Design
     fit: Fit
+
+    def __repr__(self) -> str:
+        return f"Regression({self.response.label!r}, {self.fit!r})"
 
     @cached_property
     def true_coefficients(self) -> Floats | None:
@@ -48,6 +52,11 @@ class Regression:
         if any(v.transform in ("centre", "standardise") for v in self.design.predictors.values()):
             return None
         return np.array([truth.get(name, 0.0) for name in names])
+
+    def position_of(self, row: int) -> int | None:
+        """Among the rows in use, of the table's row at this position."""
+        position = int(np.searchsorted(self.rows, row)) if row >= 0 else len(self.rows)
+        return position if position < len(self.rows) and self.rows[position] == row else None
 
     def predict(self, values: Mapping[str, float | str]) -> Prediction:
         """The mean response, on the model's scale, where each predictor has the given value."""
@@ -67,6 +76,8 @@ class Regression:
         variable, value = self.design.predictors[name], values.get(name)
         if variable.categorical:
             value = {variable.column.levels[i]: i for i in variable.levels}.get(str(value))
+        elif variable.column.kind == "date" and not isinstance(value, int | float | None):
+            value = days_of(value)
         if value is None or isinstance(value, str):
             raise InputError(f"A prediction needs a value of “{name}” like those in the data.")
         return value
@@ -78,9 +89,10 @@ class Regression:
 
 
 def fit(data: Any, y: str, x: Sequence[str], *, intercept: bool = True) -> Regression:
-    """Regress column y on columns x of a Table, a pandas DataFrame or a dict of sequences."""
-    table = data if isinstance(data, Table) else Table.from_columns(data)
-    return fit_model(table, Model(y, (x,) if isinstance(x, str) else tuple(x), intercept=intercept))
+    """Regress column y on columns x of a Table, a data frame or a dict of sequences."""
+    predictors = (x,) if isinstance(x, str) else tuple(map(str, x))
+    table = as_table(data, (str(y), *predictors))
+    return fit_model(table, Model(str(y), predictors, intercept=intercept))
 
 
 def fit_model(

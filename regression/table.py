@@ -90,11 +90,6 @@ class Table:
     def of(cls, columns: Iterable[Column], **details: Any) -> "Table":
         return cls({column.name: column for column in columns}, **details)
 
-    @classmethod
-    def from_columns(cls, data: Any) -> "Table":
-        """From a pandas DataFrame or a dict of sequences. Text becomes a category."""
-        return cls.of(_column(str(name), np.asarray(data[name])) for name in data)
-
     def __len__(self) -> int:
         return next((len(column.values) for column in self.columns.values()), 0)
 
@@ -125,17 +120,3 @@ def _size(texts: Sequence[str]) -> int:
     if isinstance(texts, Texts):
         return texts.nbytes
     return sum(map(sys.getsizeof, texts)) if isinstance(texts, tuple) else 80 * len(texts)
-
-
-def _column(name: str, cells: NDArray[Any]) -> Column:
-    if cells.dtype.kind in "biuf":
-        return Column(name, cells.astype(float))
-    if cells.dtype.kind == "M":
-        return Column(name, (cells - np.datetime64("1970-01-01")) / np.timedelta64(1, "D"), "date")
-    import pandas as pd  # Slow to import, and only mixed cells need it.
-
-    missing = pd.isna(cells)
-    if pd.api.types.infer_dtype(cells[~missing]) in ("floating", "integer", "mixed-integer-float"):
-        return Column(name, np.where(missing, np.nan, cells).astype(float))
-    labels = [None if gone else str(cell) for cell, gone in zip(cells, missing, strict=True)]
-    return Column.of_labels(name, labels)

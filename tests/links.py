@@ -6,21 +6,27 @@ from html import unescape
 
 import numpy as np
 
-from regplane.components.engine.frames import answer
-from regplane.components.engine.frames.frame import make_frame
+from regplane.components.engine.engine import Engine
 from regplane.components.engine.frames.registry import SETTINGS
 from regplane.components.engine.settings.link import read_link
-from regplane.components.engine.sources.files import file_source
+from regplane.components.engine.sources.own import file_source
+
+ENGINE = Engine()
 
 
-def frame_of(query):
+def engine_of(source):
+    """One that gives this source, whatever a link's `data` says."""
+    return Engine(lambda key: source)
+
+
+def frame_of(query, engine=ENGINE):
     link, problems = read_link(query, SETTINGS)
     assert not problems
-    return make_frame(link)
+    return engine.build(link)
 
 
-def analysis_of(query):
-    frame = frame_of(query)
+def analysis_of(query, engine=ENGINE):
+    frame = frame_of(query, engine)
     assert not frame.problems
     return frame.analysis
 
@@ -37,7 +43,7 @@ class Shown:
     """What the browser would receive."""
 
     def __init__(self, query=None, content=None):
-        self.content = content or answer.screen(query)
+        self.content = content or ENGINE.frame(query)
         self.frame = self.content["frames"][0]
         self.text = {id: text(html) for id, html in self.frame["html"].items()}
         marks = self.frame["scene"]["marks"] if self.frame["scene"] else []
@@ -56,5 +62,5 @@ class Shown:
 
 def on_table(csv, query):
     """What a link shows of a table with this text."""
-    source = file_source(f"table-{hash(csv)}", "table.csv", csv.encode)
-    return Shown(content=answer.screen(query, find=lambda key: source))
+    source = file_source("table", "table.csv", csv.encode)
+    return Shown(content=engine_of(source).frame(query))

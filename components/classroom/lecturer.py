@@ -26,8 +26,8 @@ from regplane.components.classroom.rooms import Room
 from regplane.components.classroom.settings import Settings, whole_number
 from regplane.components.classroom.tables import TABLES, data_key
 from regplane.components.classroom.throttle import Throttle
-from regplane.components.engine.caching.cache import CACHES
-from regplane.components.engine.export.spreadsheet import attachment, csv_download
+from regplane.components.hosts.dash.downloads import attachment, csv_download
+from regplane.components.hosts.dash.hosting import hosting
 from regplane.components.hosts.dash.storage import database
 from regplane.components.hosts.dash.storage.owners import ensure_owner, owner, require_same_origin
 from regplane.regression.errors import InputError
@@ -168,7 +168,7 @@ def download_key(id: str) -> ResponseReturnValue:
 def delete(id: str) -> ResponseReturnValue:
     database.current().delete(lambda sql: rooms.delete(sql, rooms.owned(sql, owner(), id)))
     for table in TABLES:
-        CACHES.forget(data_key(id, table))
+        hosting().engine.caches.forget(data_key(id, table))
     return fragments.home() | {"deleted": id}
 
 

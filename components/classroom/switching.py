@@ -9,10 +9,11 @@ from urllib.parse import parse_qs, urlencode
 
 from regplane.components.classroom.settings import OWN_QUESTIONS, SUGGESTED
 from regplane.components.classroom.tables import OPENINGS, data_key
+from regplane.components.engine.frames.registry import RESETS
 from regplane.components.engine.settings import shared as s
 from regplane.regression.tapping import OWN_COLUMNS
 
-Link = dict[str, list[str]]
+Query = dict[str, list[str]]
 
 TIME = "time"
 MAX_COLUMNS = len(OWN_COLUMNS) + len(SUGGESTED) + OWN_QUESTIONS
@@ -21,7 +22,7 @@ X, Y = s.PREDICTORS.key, s.RESPONSE.key
 TERMS = (X, s.SQUARES.key, s.INTERACTIONS.key)
 MODEL = (Y, *TERMS, s.TRANSFORM.key, s.INTERCEPT.key)
 # These name rows, or lengths on the response's scale, so they mean nothing in the other table.
-OF_ONE_TABLE = (*s.OF_MODEL, s.SELECT.key, s.ON_AXIS.key, "move.", "page", "against")
+OF_ONE_TABLE = (*RESETS[Y], s.SELECT.key, s.ON_AXIS.key, "move.", "page", "against")
 # The explorer keeps the view and the camera by itself, and a lesson is about its own data.
 NOT_CARRIED = ("view", s.CAMERA.key, s.LESSON.key, s.STEP.key, "answer", s.OMIT.key)
 
@@ -40,14 +41,14 @@ def switched(room: str, table: str, current: str, earlier: str = "") -> str:
     return urlencode(link | {s.DATA.key: [data_key(room, table)]}, doseq=True, safe=",:")
 
 
-def _carried(link: Link, table: str, before: Link) -> Link:
+def _carried(link: Query, table: str, before: Query) -> Query:
     link = _without(link, (*OF_ONE_TABLE, *NOT_CARRIED))
     if table == "runs":
         return _without_time(_renamed(link, RESPONSES["time"], RESPONSES["runs"]))
     return _with_time(_renamed(link, RESPONSES["runs"], RESPONSES["time"]), before)
 
 
-def _without_time(link: Link) -> Link:
+def _without_time(link: Query) -> Query:
     about_time = _about_time(link)
     rest = {k: [v for v in values if v not in about_time.get(k, ())] for k, values in link.items()}
     rest = {key: values for key, values in rest.items() if values}
@@ -56,7 +57,7 @@ def _without_time(link: Link) -> Link:
     return usual | rest
 
 
-def _with_time(link: Link, before: Link) -> Link:
+def _with_time(link: Query, before: Query) -> Query:
     """Time enters as it did before, or else as the first predictor."""
     about_time = _about_time(before) if before else {X: [TIME]}
     about_time.pop(Y, None)
@@ -66,7 +67,7 @@ def _with_time(link: Link, before: Link) -> Link:
     return link | joined
 
 
-def _about_time(link: Link) -> Link:
+def _about_time(link: Query) -> Query:
     """The parts of the link that name the time column."""
     products = [key for key, pair in _products(link).items() if TIME in pair]
     found = {
@@ -77,7 +78,7 @@ def _about_time(link: Link) -> Link:
     return {key: values for key, values in found.items() if values}
 
 
-def _renamed(link: Link, old: str, new: str) -> Link:
+def _renamed(link: Query, old: str, new: str) -> Query:
     names = {old: new}
     products = {
         key: ":".join(names.get(name, name) for name in pair)
@@ -92,22 +93,22 @@ def _renamed(link: Link, old: str, new: str) -> Link:
     return renamed
 
 
-def _products(link: Link) -> Mapping[str, tuple[str, ...]]:
+def _products(link: Query) -> Mapping[str, tuple[str, ...]]:
     """Interactions by link value. A column's name may hold a colon, so they are never parsed."""
     predictors = link.get(X, [])[:MAX_COLUMNS]
     return {":".join(pair): pair for pair in permutations(predictors, 2)}
 
 
-def _model(link: Link) -> Link:
+def _model(link: Query) -> Query:
     return {key: sorted(values) for key, values in _only(link, MODEL).items()}
 
 
-def _only(link: Link, keys: tuple[str, ...]) -> Link:
+def _only(link: Query, keys: tuple[str, ...]) -> Query:
     """A key that ends in a dot stands for its family."""
     families = tuple(key for key in keys if key.endswith("."))
     return {key: values for key, values in link.items() if key in keys or key.startswith(families)}
 
 
-def _without(link: Link, keys: tuple[str, ...]) -> Link:
+def _without(link: Query, keys: tuple[str, ...]) -> Query:
     gone = _only(link, keys)
     return {key: values for key, values in link.items() if key not in gone}

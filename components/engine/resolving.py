@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
-from regplane.components.engine.caching.cache import CACHES
+from regplane.components.engine.caching.cache import Caches
 from regplane.components.engine.settings import shared as s
 from regplane.components.engine.settings.kinds import Setting
-from regplane.components.engine.settings.link import Link, ignored
+from regplane.components.engine.settings.link import Link
+from regplane.components.engine.settings.problems import Problem
 from regplane.components.engine.settings.reading import (
     GUESS,
     KEEP_CODES,
@@ -18,23 +19,30 @@ from regplane.components.engine.settings.reading import (
     TYPE,
     reading_keys,
 )
-from regplane.components.engine.sources import BUILT_IN
+from regplane.components.engine.sources.file import File
 from regplane.components.engine.sources.source import Source
 from regplane.regression.design import Model
 from regplane.regression.errors import InputError
-from regplane.regression.reading import suggest_model
+from regplane.regression.reading import Sheet, suggest_model
 from regplane.regression.table import Table
 
-FindSource = Callable[[str], Source]
 _BY_COLUMN: tuple[Setting[Any], ...] = (s.TRANSFORM, s.AT, *OF_COLUMN)
 
 
 @dataclass(frozen=True)
 class Resolved:
+    """A link that has been checked against its data, with its defaults filled in."""
+
     link: Link
     source: Source
     table: Table
-    problems: list[str]
+    problems: list[Problem]
+    caches: Caches
+
+    @property
+    def sheet(self) -> Sheet | None:
+        """For a file: the cells of the chosen sheet."""
+        return self.source.sheet(self.link, self.caches)
 
     @property
     def model(self) -> Model:
@@ -62,49 +70,36 @@ def pairs(predictors: tuple[str, ...]) -> dict[str, tuple[str, str]]:
     return {f"{a}:{b}": (a, b) for a, b in combinations(predictors, 2)}
 
 
-def built_in(key: str) -> Source:
-    if key not in BUILT_IN:
-        raise InputError(
-            f"There is no data set named “{key[:60]}”; the built-in ones are {', '.join(BUILT_IN)}."
-        )
-    return BUILT_IN[key]
-
-
-def resolve(link: Link, find: FindSource = built_in) -> Resolved:
-    problems: list[str] = []
-    source = find(link[s.DATA])
+def resolve(link: Link, source: Source, caches: Caches) -> Resolved:
+    problems: list[Problem] = []
     link = Link({**source.defaults, **link.values, s.DATA.key: source.key})
-    link, table = _load(link, source, problems)
+    if source.file:
+        link = _readable(link, source.file, caches, problems)
+    table = source.table(link, caches)
     link = _with_terms(_with_model(link, source, table, problems), table, problems)
-    return Resolved(_with_rows(link, source, table, problems), source, table, problems)
+    return Resolved(_with_rows(link, source, table, problems), source, table, problems, caches)
 
 
-def _load(link: Link, source: Source, problems: list[str]) -> tuple[Link, Table]:
-    if not source.sheet:
-        cache = CACHES.simulations if source.settings else CACHES.data
-        key = source.identity(link)
-        return link, cache(key, lambda: source.load(link), source.key, source.version)
-    find_sheet = source.sheet
-
+def _readable(link: Link, file: File, caches: Caches, problems: list[Problem]) -> Link:
     def check_sheet(trial: Link) -> None:
-        sheet = find_sheet(trial)
+        sheet = file.sheet(trial, caches)
         if trial[SHEET]:
             sheet.require_table()
 
     file_keys = [setting.key for setting in OF_FILE if setting in link]
     link = _workable(link, file_keys, check_sheet, problems)
-    link = respelled(link, find_sheet(link).table())
+    link = respelled(link, file.sheet(link, caches).table())
     column_keys = [key for key in reading_keys(link) if key not in file_keys]
-    link = _workable(link, column_keys, source.load, problems)
-    table, response = source.load(link), link[s.RESPONSE]
+    link = _workable(link, column_keys, lambda trial: file.table(trial, caches), problems)
+    table, response = file.table(link, caches), link[s.RESPONSE]
     if response in table.columns and table[response].scored and not link[TYPE.of(response)]:
         # A labelled scale that is asked for as the response can only be meant as its numbers.
         link = link.updated({TYPE.key + response: "number"})
-    return link, source.load(link)
+    return link
 
 
 def _workable(
-    link: Link, keys: list[str], attempt: Callable[[Link], object], problems: list[str]
+    link: Link, keys: list[str], attempt: Callable[[Link], object], problems: list[Problem]
 ) -> Link:
     """Gives up only those of the keys that the file refuses."""
     try:
@@ -116,7 +111,8 @@ def _workable(
             try:
                 attempt(link.without(keys[place + 1 :]))
             except InputError as error:
-                problems += [] if str(error) in problems else [str(error)]
+                if (problem := Problem(str(error))) not in problems:
+                    problems.append(problem)
                 link = link.without([key])
     return link
 
@@ -140,7 +136,7 @@ def respelled(link: Link, table: Table) -> Link:
     return Link(values)
 
 
-def _with_model(link: Link, source: Source, table: Table, problems: list[str]) -> Link:
+def _with_model(link: Link, source: Source, table: Table, problems: list[Problem]) -> Link:
     response, asked, guess = link[s.RESPONSE], link[s.PREDICTORS], link[GUESS]
     if response and not _has(table, s.RESPONSE.key, response, problems, numeric=True):
         response = ""
@@ -153,7 +149,7 @@ def _with_model(link: Link, source: Source, table: Table, problems: list[str]) -
     if unchosen or not response:
         own = source.first_model
         # A link can read even a built-in file so that its usual names are gone.
-        is_gone = bool(own and source.sheet) and not {own["y"], *own["x"]} <= table.columns.keys()
+        is_gone = bool(own and source.file) and not {own["y"], *own["x"]} <= table.columns.keys()
         first_model = own if own and not is_gone else _suggested(table, response)
         if not response and first_model is not own:
             link = link.updated({GUESS.key: first_model["y"]})
@@ -163,11 +159,11 @@ def _with_model(link: Link, source: Source, table: Table, problems: list[str]) -
             link = Link({**first_model, **link.values})
     if response in predictors:
         predictors.remove(response)
-        problems.append(f"“{response}” is the response, so it is not also a predictor.")
+        problems.append(Problem(f"“{response}” is the response, so it is not also a predictor."))
     return link.updated({s.RESPONSE.key: response, s.PREDICTORS.key: tuple(predictors)})
 
 
-def _has(table: Table, key: str, name: str, problems: list[str], numeric: bool = False) -> bool:
+def _has(table: Table, key: str, name: str, problems: list[Problem], numeric: bool = False) -> bool:
     """`name` is the key's value or, in a family, its member."""
     if name not in table.columns:
         reason = f"the table has no column “{name[:60]}”"
@@ -176,12 +172,12 @@ def _has(table: Table, key: str, name: str, problems: list[str], numeric: bool =
     else:
         return True
     problems.append(
-        ignored(key + name, "…", reason) if key[-1] == "." else ignored(key, name, reason)
+        Problem(reason, key + name, "…") if key[-1] == "." else Problem(reason, key, name)
     )
     return False
 
 
-def _with_terms(link: Link, table: Table, problems: list[str]) -> Link:
+def _with_terms(link: Link, table: Table, problems: list[Problem]) -> Link:
     """What the link says about columns that have since left the model goes quietly."""
     predictors = link[s.PREDICTORS]
     in_model = (link[s.RESPONSE], *predictors)
@@ -214,7 +210,7 @@ def _suggested(table: Table, response: str = "") -> dict[str, Any]:
 
 
 def _interactions(
-    link: Link, table: Table, predictors: tuple[str, ...], problems: list[str]
+    link: Link, table: Table, predictors: tuple[str, ...], problems: list[Problem]
 ) -> tuple[str, ...]:
     chosen = set(link[s.INTERACTIONS])
     if not chosen:
@@ -222,24 +218,24 @@ def _interactions(
     for value in link[s.INTERACTIONS]:
         rests = [value.removeprefix(f"{a}:") for a in table.columns if value.startswith(f"{a}:")]
         if not any(rest in table.columns for rest in rests):
-            problems.append(ignored(s.INTERACTIONS.key, value, "it must be two columns, as in a:b"))
+            problems.append(Problem("it must be two columns, as in a:b", s.INTERACTIONS.key, value))
     possible = pairs(predictors).items()
     return tuple(key for key, (a, b) in possible if key in chosen or f"{b}:{a}" in chosen)
 
 
-def _with_rows(link: Link, source: Source, table: Table, problems: list[str]) -> Link:
+def _with_rows(link: Link, source: Source, table: Table, problems: list[Problem]) -> Link:
     # A simulation's rows come back when n grows again.
     last = s.SIZE.high if s.SIZE in source.settings else len(table)
     if link[s.SELECT] > last:
-        problems.append(ignored(s.SELECT.key, str(link[s.SELECT]), "there is no such row"))
+        problems.append(Problem("there is no such row", s.SELECT.key, str(link[s.SELECT])))
         link = link.without([s.SELECT.key])
     if s.OMIT not in link:
         return link
     if source.room:
         reason = "a class room stores which runs are left out. Select a run and press Leave out"
-        problems.append(ignored(s.OMIT.key, ",".join(s.OMIT.write(link[s.OMIT])), reason))
+        problems.append(Problem(reason, s.OMIT.key, ",".join(s.OMIT.write(link[s.OMIT]))))
         return link.without([s.OMIT.key])
     rows = {row for row in link[s.OMIT] if row.is_integer() and 1 <= row <= last}
     if bad := [row for row in link[s.OMIT] if row not in rows]:
-        problems.append(ignored(s.OMIT.key, f"{bad[0]:g}", "there is no such row"))
+        problems.append(Problem("there is no such row", s.OMIT.key, f"{bad[0]:g}"))
     return link.updated({s.OMIT.key: tuple(sorted(rows))}).without([] if rows else [s.OMIT.key])

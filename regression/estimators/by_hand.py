@@ -1,9 +1,10 @@
-"""The residual sum of squares of any plane, without going back to the rows."""
+"""A plane that is set by hand, and its sum of squares, without going back to the rows."""
 
 import numpy as np
 
-from regplane.regression.inference import Fit
+from regplane.regression.model import Regression
 from regplane.regression.solver import r_factor
+from regplane.regression.surface import Surface
 from regplane.regression.table import Floats
 
 
@@ -14,27 +15,28 @@ class Bowl:
     The other slopes stay at their estimates.
     """
 
-    def __init__(self, fit: Fit, columns: list[int]) -> None:
-        self.fit, self.columns = fit, columns
+    def __init__(self, regression: Regression, columns: list[int]) -> None:
+        fit = self.fit = regression.fit
+        self.regression, self.columns = regression, columns
         x, beta = fit.x[:, columns], fit.solution.coefficients
-        self.means = x.mean(axis=0) * fit.intercept
+        self.means = x.mean(axis=0) if fit.intercept else np.zeros(len(columns))
         self.upper = r_factor(x - self.means)
         self.spreads = np.asarray(np.hypot.reduce(self.upper, axis=0) / np.sqrt(fit.n))
         self.response_spread = float(np.sqrt(fit.sst / fit.n))
-        self.best = np.array([fit.y.mean()] * fit.intercept + beta[columns].tolist())
+        self.best = np.r_[fit.y.mean(), beta[columns]] if fit.intercept else beta[columns]
 
     def rss(self, position: Floats) -> float:
         lift, tilt = self._offsets(position)
         return self.fit.rss + self.fit.n * lift**2 + float(((self.upper @ tilt) ** 2).sum())
 
-    def coefficients(self, position: Floats) -> Floats:
+    def surface(self, position: Floats) -> Surface:
         lift, tilt = self._offsets(position)
         beta = self.fit.solution.coefficients.copy()
-        beta[self.columns] = position[self.fit.intercept :]
+        beta[self.columns] = position[self.fit.first_slope :]
         if self.fit.intercept:
             beta[0] += lift - self.means @ tilt
-        return beta
+        return Surface("by hand", self.regression, beta, self.rss(position))
 
     def _offsets(self, position: Floats) -> tuple[float, Floats]:
         offsets = position - self.best
-        return float(offsets[0]) * self.fit.intercept, offsets[self.fit.intercept :]
+        return (float(offsets[0]), offsets[1:]) if self.fit.intercept else (0.0, offsets)

@@ -1,40 +1,14 @@
 """The planes that minimise horizontal or perpendicular distances."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from regplane.regression.design import Design
 from regplane.regression.errors import InputError
 from regplane.regression.model import Regression
 from regplane.regression.solver import solve, triangle
-from regplane.regression.table import Floats
+from regplane.regression.surface import Plane, Surface
 
 DISTANCES = ("vertical", "horizontal-1", "horizontal-2", "perpendicular")
-
-
-@dataclass(frozen=True, eq=False)
-class Plane:
-    """The points where x @ weights + response_weight · y = 0, for a row x of the design matrix."""
-
-    weights: Floats
-    response_weight: float
-    # Each row's signed distance from the plane, of the kind that the plane minimises.
-    distances: Floats
-    unique: bool
-
-    @property
-    def upright(self) -> bool:
-        return self.response_weight == 0
-
-    @property
-    def coefficients(self) -> Floats:
-        """The plane solved for y: undefined when it stands upright."""
-        return -self.weights / (self.response_weight or np.nan) + 0.0
-
-    @property
-    def sum_of_squares(self) -> float:
-        return float(self.distances @ self.distances)
 
 
 def distance_obstacle(design: Design, distance: str) -> str:
@@ -51,14 +25,19 @@ def distance_obstacle(design: Design, distance: str) -> str:
     return ""
 
 
-def fit_plane(regression: Regression, distance: str, axes: tuple[str, ...]) -> Plane:
+def distance_surface(regression: Regression, distance: str, axes: tuple[str, ...]) -> Surface:
     """`axes` names the predictors that horizontal-1 and horizontal-2 run along."""
     if obstacle := distance_obstacle(regression.design, distance):
         raise InputError(obstacle)
     if distance == "perpendicular":
-        return _perpendicular(regression)
-    along = axes[DISTANCES.index(distance) - 1]
-    return _horizontal(regression, regression.design.columns_of(along)[0])
+        plane = _perpendicular(regression)
+    else:
+        along = axes[DISTANCES.index(distance) - 1]
+        plane = _horizontal(regression, regression.design.columns_of(along)[0])
+    # Solved for y. Adding zero turns −0 into 0.
+    coefficients = -plane.weights / (plane.response_weight or np.nan) + 0.0
+    least = float(plane.distances @ plane.distances)
+    return Surface("distance", regression, coefficients, least, plane=plane)
 
 
 def _horizontal(regression: Regression, along: int) -> Plane:
@@ -74,7 +53,7 @@ def _horizontal(regression: Regression, along: int) -> Plane:
 def _perpendicular(regression: Regression) -> Plane:
     """Total least squares: the normal is the direction in which the cloud is thinnest."""
     fit = regression.fit
-    cloud = np.column_stack([fit.x[:, fit.intercept :], fit.y])
+    cloud = np.column_stack([fit.x[:, fit.first_slope :], fit.y])
     centre = cloud.mean(axis=0) if fit.intercept else np.zeros(cloud.shape[1])
     sizes = np.hypot.reduce(cloud, axis=0)
     cloud -= centre
@@ -92,10 +71,11 @@ def _perpendicular(regression: Regression) -> Plane:
     parts = np.abs(normal) * sizes
     normal = np.where(parts < 1e-13 * parts.max(), 0, normal)
     offset = -float(centre @ normal)
-    offset *= abs(offset) > 1e-14 * parts.max() / np.sqrt(fit.n)
-    dependencies = len(fit.solution.aliases) + (fit.rss == 0)
+    if abs(offset) <= 1e-14 * parts.max() / np.sqrt(fit.n):
+        offset = 0.0
+    dependencies = len(fit.solution.aliases) + (1 if fit.rss == 0 else 0)
     return Plane(
-        weights=np.concatenate([[offset] * fit.intercept, normal[:-1]]),
+        weights=np.r_[offset, normal[:-1]] if fit.intercept else normal[:-1],
         response_weight=float(normal[-1]),
         distances=np.zeros(fit.n) if flat else cloud @ normal,
         unique=dependencies == 1 if flat else bool(spreads[-2] > spreads[-1] * (1 + 1e-10)),

@@ -47,7 +47,9 @@ def isolated(kind: str, function: Callable[..., T], *arguments: Any) -> T:
 class _Worker:
     def __init__(self) -> None:
         self._timed_out = False
-        search_path = [str(Path(__file__).parents[2]), *filter(None, sys.path)]
+        # The folder that holds the regplane package, whether installed or in a clone.
+        home = Path(sys.modules["regplane"].__path__[0]).parent
+        search_path = [str(home), *filter(None, sys.path)]
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-c", f"import {__name__} as reader; reader.serve()"],
             stdin=subprocess.PIPE,

@@ -5,12 +5,13 @@ import timeit
 import tracemalloc
 
 import numpy as np
+import orjson
 import statsmodels.api as sm
 from plotly.io.json import to_json_plotly
 
-from regplane.components.engine.frames import answer
 from regplane.regression import fit, least_squares, resampling, simulations
 from tests.benchmarks import plain_dash
+from tests.links import ENGINE
 
 SEEDS = itertools.count(1)
 
@@ -23,7 +24,10 @@ def frames():
     """Every frame has a new seed, so nothing is cached. Both sides end as JSON."""
     for n in (50, 500, 10_000):
         ours = best_ms(
-            lambda n=n: answer.to_json(answer.stops(f"n={n}", "seed", [next(SEEDS)])), 100
+            lambda n=n: orjson.dumps(
+                ENGINE.frames(f"n={n}", "seed", [next(SEEDS)]), option=orjson.OPT_SERIALIZE_NUMPY
+            ),
+            100,
         )
         theirs = best_ms(lambda n=n: to_json_plotly(plain_dash.redraw(1, f"?n={n}")), 20)
         print(
@@ -52,6 +56,11 @@ def fits():
 
     model = fit(simulations.textbook(), "yLin", ["x1", "x2"]).fit
     errors = np.random.default_rng(0).normal(size=(1000, 50))
-    ours = best_ms(lambda: resampling.refit(model, model.fitted, errors), 20)
+    ours = best_ms(
+        lambda: resampling.refit(
+            model, model.fitted, resampling.project_errors(model, model.fitted, errors)
+        ),
+        20,
+    )
     theirs = best_ms(lambda: [sm.OLS(model.fitted + e, model.x).fit().bse for e in errors], 1)
     print(f"1,000 samples: {ours:.2f} ms, statsmodels {theirs:.0f}, {theirs / ours:.0f}×")

@@ -1,15 +1,15 @@
 """Damaged links and lesson files, under a cap on memory. test_fuzz.py runs this."""
 
 import contextlib
+import json
 import random
 import sys
 
 from regplane.components.engine import lessons
-from regplane.components.engine.frames import answer
 from regplane.components.engine.frames.registry import SETTINGS
 from regplane.components.engine.lessons.reader import read_lesson
 from regplane.regression.errors import InputError
-from tests.frames.scenarios import find, random_link
+from tests.frames.scenarios import ENGINE, random_link
 
 MEMORY_CAP = 3 << 30
 ODD = [
@@ -60,6 +60,6 @@ if __name__ == "__main__":
         resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
     for seed in range(1000):
         print(damaged_link(seed), flush=True)
-        answer.to_json(answer.screen(damaged_link(seed), find=find))
+        json.dumps(ENGINE.frame(damaged_link(seed)), allow_nan=False)
         with contextlib.suppress(InputError):
             read_lesson(damaged_lesson(seed))

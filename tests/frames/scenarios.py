@@ -3,12 +3,12 @@
 import random
 from urllib.parse import urlencode
 
+from regplane.components.engine.engine import Engine
 from regplane.components.engine.frames.registry import SETTINGS
-from regplane.components.engine.resolving import resolve
 from regplane.components.engine.settings.kinds import Choice, Flag, Number
 from regplane.components.engine.settings.link import Link
 from regplane.components.engine.sources import BUILT_IN
-from regplane.components.engine.sources.files import file_source
+from regplane.components.engine.sources.own import file_source
 from regplane.components.engine.views import VIEWS
 from regplane.regression.design import TRANSFORMS
 from regplane.regression.errors import InputError
@@ -32,6 +32,9 @@ def find(key):
     return SOURCES[key]
 
 
+ENGINE = Engine(find)
+
+
 def _any_value(setting, dice):
     if isinstance(setting, Flag):
         return dice.choice("01")
@@ -45,7 +48,7 @@ def random_link(seed):
     dice = random.Random(seed)
     pick = dice.choice
     data = pick(["awkward"] * 6 + list(SOURCES))
-    columns = list(resolve(Link({"data": data}), find).table.columns)
+    columns = list(SOURCES[data].table(Link({}), ENGINE.caches).columns)
     y, *x = dice.sample(columns, min(dice.randint(2, 5), len(columns)))
     amounts = [0, 1, -2.5, 70, 1e9]
     common = {

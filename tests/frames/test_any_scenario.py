@@ -7,13 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from regplane.components.engine.frames import answer
-from regplane.components.engine.frames.frame import make_frame
 from regplane.components.engine.frames.narration import Step
 from regplane.components.engine.frames.registry import SETTINGS
 from regplane.components.engine.scene.scatter import Scatter
 from regplane.components.engine.settings.link import read_link
-from tests.frames.scenarios import find, random_link
+from tests.frames.scenarios import ENGINE, random_link
 from tests.links import Shown
 
 QUOTING = "{b1} {best1} {low1} {p1} {simple1} {vif1} {term1} {correlation} {cook} {r2} {spread}"
@@ -23,7 +21,7 @@ LINKS = st.integers(0, 2**32).map(random_link)
 @settings(max_examples=800)
 @given(LINKS)
 def test_any_scenario_gives_a_sound_frame_or_a_message(link):
-    shown = Shown(content=answer.screen(link, Step(link, QUOTING), find))
+    shown = Shown(content=ENGINE.frame(link, Step(link, QUOTING)))
     assert shown.frame["scene"] or shown.text["remarks"]
     assert "<b>a</b>" not in str([shown.frame["html"], shown.content["controls"]])
     assert not re.search(r"\b(nan|inf)\b", str({**shown.content, "arrays": []}))
@@ -33,7 +31,7 @@ def test_any_scenario_gives_a_sound_frame_or_a_message(link):
         if name.startswith("points"):
             assert np.abs(shown.cube(name)).max() <= 1.0001, mark
 
-    again = Shown(content=answer.screen(shown.content["link"], find=find))
+    again = Shown(content=ENGINE.frame(shown.content["link"]))
     assert again.content["link"] == shown.content["link"]
     assert again.content["arrays"] == shown.content["arrays"]
     assert (again.text["panel"], again.text["equation"]) == (
@@ -46,7 +44,7 @@ def test_any_scenario_gives_a_sound_frame_or_a_message(link):
 @given(LINKS)
 def test_segments_end_on_the_drawn_surface_with_their_residual_s_length(link):
     link = re.sub(r"&(plane|residuals|hand\.1|at\.[^=]*)=[^&]*", "", link)
-    frame = make_frame(read_link(link, SETTINGS)[0], find)
+    frame = ENGINE.build(read_link(link, SETTINGS)[0])
     if frame.content is None or not isinstance(frame.content.scene, Scatter):
         assert frame.problems or "show=vectors" in link
         return

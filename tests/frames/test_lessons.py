@@ -6,14 +6,13 @@ import numpy as np
 import pytest
 
 from regplane.components.engine import lessons
-from regplane.components.engine.frames import answer
 from regplane.components.engine.frames.narration import Step, quoted
 from regplane.components.engine.lessons.reader import read_lesson
 from regplane.components.engine.settings.shared import DISTANCE
 from regplane.components.engine.sources.simulated import ERRORS
 from regplane.components.engine.views.diagnostics import PLOT
 from regplane.regression.errors import InputError
-from tests.links import Shown, analysis_of
+from tests.links import ENGINE, Shown, analysis_of
 
 STEPS = [step for name in lessons.NAMES for step in read_lesson(lessons.shipped(name)).steps]
 # A file as format 1 is saved. Every later release must open it.
@@ -26,7 +25,7 @@ SAVED = """{"format": 1, "title": "Mine", "steps": [{
 def told(step, changes=""):
     """The step's words, once these keys of its link are changed."""
     link = urlencode(parse_qs(step.link) | parse_qs(changes, keep_blank_values=True), doseq=True)
-    return answer.screen(link, step)["frames"][0]["lesson"]
+    return ENGINE.frame(link, step)["frames"][0]["lesson"]
 
 
 def step_of(name, number):
@@ -35,7 +34,7 @@ def step_of(name, number):
 
 @pytest.mark.parametrize("step", STEPS, ids=lambda step: step.text[:24])
 def test_each_step_opens_with_every_number_computed(step):
-    shown = Shown(content=answer.screen(step.link, step))
+    shown = Shown(content=ENGINE.frame(step.link, step))
     assert "problem" not in shown.frame["html"]["remarks"]
     assert not shown.frame["lesson"].pop("strayed")
     assert not re.search("undefined|[{}]", " ".join(shown.frame["lesson"].values()))
@@ -137,7 +136,7 @@ def test_moving_the_point_as_the_step_says_raises_its_influence():
     "link", ["view=algebra&ridge=30", "view=by-hand&hand.1=0.25", "distance=perpendicular", ""]
 )
 def test_a_quoted_slope_is_the_one_in_the_equation(link):
-    shown = Shown(content=answer.screen(link, Step(link, "+ {b1} x₁", "{best1}", "{se1}")))
+    shown = Shown(content=ENGINE.frame(link, Step(link, "+ {b1} x₁", "{best1}", "{se1}")))
     words = shown.frame["lesson"]
     assert words["text"] in shown.text["equation"]
     assert (words["question"], words["answer"]) == ("0.483", "undefined" if link else "0.126")
@@ -145,12 +144,12 @@ def test_a_quoted_slope_is_the_one_in_the_equation(link):
 
 def test_ridge_s_own_sum_of_squares_is_quoted():
     link = "view=algebra&ridge=30"
-    shown = Shown(content=answer.screen(link, Step(link, "RSS 39.19 {rss}")))
+    shown = Shown(content=ENGINE.frame(link, Step(link, "RSS 39.19 {rss}")))
     assert shown.frame["lesson"]["text"] in shown.text["panel"]
 
 
 def test_a_step_whose_data_are_gone_quotes_no_other_data():
-    words = answer.screen("data=gone", Step("data=gone", "Our slope is {b1}."))["frames"][0][
+    words = ENGINE.frame("data=gone", Step("data=gone", "Our slope is {b1}."))["frames"][0][
         "lesson"
     ]
     assert (words["text"], words["strayed"]) == ("Our slope is (not available).", False)
@@ -166,7 +165,7 @@ def test_a_saved_lesson_opens_whole(client, encoding):
     ("content", "message"),
     [
         (SAVED[:-1], "Invalid JSON"),
-        (SAVED.replace('"format": 1', '"format": 3'), "format"),
+        (SAVED.replace('"format": 1', '"format": 3'), "At format"),
         (SAVED.replace('"controls"', '"when"'), "need a lesson of format 2"),
         (
             SAVED.replace(": 1,", ": 2,").replace('"controls"', '"when"'),

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from regplane.components.engine.sources.files import local_file
+from regplane.components.engine.sources.own import local_file
 from regplane.components.hosts.dash.server import create_app
 from regplane.regression.reading.limits import MAX_BYTES
 from tests.classroom.people import a_run

@@ -3,8 +3,7 @@
 import numpy as np
 import pytest
 
-from regplane.components.engine.frames import answer
-from tests.links import Shown, analysis_of
+from tests.links import ENGINE, Shown, analysis_of
 
 
 def test_the_opening_scene():
@@ -92,14 +91,14 @@ def test_a_square_repairs_the_quadratic_response():
 def test_axes_hold_still_and_only_widen():
     start = Shown("").frame["axes"]
     link = f"axes={','.join(map(str, start))}"
-    frames = [answer.stops(link, "noise", [v])["frames"][0]["axes"] for v in (0, 0.5, 3)]
+    frames = [ENGINE.frames(link, "noise", [v])["frames"][0]["axes"] for v in (0, 0.5, 3)]
     assert frames[0] == frames[1] == start
     assert frames[2][:4] == start[:4]
     assert frames[2][4] < start[4] < start[5] < frames[2][5]
 
 
 def test_a_batch_holds_the_frames_that_single_requests_give():
-    batch = answer.stops("axes=-9,9,-9,9,-9,9", "noise", [0.5, 2])
+    batch = ENGINE.frames("axes=-9,9,-9,9,-9,9", "noise", [0.5, 2])
     last = len(batch["frames"]) - 1
     single = Shown(f"axes=-9,9,-9,9,-9,9&noise={[0.5, 2][last]}")
     batched = Shown(content=batch | {"frames": batch["frames"][last:]})

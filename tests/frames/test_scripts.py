@@ -11,18 +11,17 @@ from urllib.parse import urlencode
 import numpy as np
 import pytest
 
+from regplane.components.engine.engine import Engine
 from regplane.components.engine.export.python_script import python_script
 from regplane.components.engine.export.r_script import r_script
 from regplane.components.engine.export.results import FILENAME, with_results
 from regplane.components.engine.export.script_plan import Plan
-from regplane.components.engine.export.spreadsheet import csv_download
-from regplane.components.engine.frames.frame import make_frame
 from regplane.components.engine.frames.registry import SETTINGS
-from regplane.components.engine.resolving import resolve
 from regplane.components.engine.settings.link import Link, read_link
 from regplane.components.engine.sources import BUILT_IN
-from regplane.components.engine.sources.files import file_source
+from regplane.components.engine.sources.own import file_source
 from regplane.components.engine.views.prediction import predict
+from regplane.components.hosts.dash.downloads import csv_download
 from tests.referee import r
 
 AWKWARD = """"=cost, ""net"" (€)",if,2nd `day`,année\\n,fitted,lambda
@@ -46,6 +45,7 @@ SOURCES = {
     "names": file_source("names", "names.csv", AWKWARD.encode),
     "countries": file_source("countries", "countries.csv", COUNTRIES.encode),
 }
+ENGINE = Engine(SOURCES.get)
 NAMES = 'data=names&y==cost, "net" (€)'
 LINKS = [
     "",
@@ -70,13 +70,18 @@ LINKS = [
     "data=countries&y=life&x=gdp&x=planet&predict=1",
     "data=countries&y=life&x=planet&x=region&x=gdp&intercept=0&predict=1",
     "data=tapping&predict=1&at.hand=1",
+    "view=algebra&ridge=30",
+    "data=sandbox&rho=1&view=algebra",
+    "data=penguins&x=flipper&x=species&interact=flipper:species&intercept=0&view=algebra&ridge=2",
+    "data=countries&y=life&x=gdp&x=planet&view=algebra&ridge=1",
+    "data=penguins&view=by-hand&hand.1=20",
 ]
 
 
 def random_model(seed):
     dice = random.Random(seed)
     data = dice.choice(["countries"] * 3 + ["penguins", "duncan", "sandbox", "tapping", "galton"])
-    columns = resolve(Link({"data": data}), SOURCES.get).table.columns
+    columns = SOURCES[data].table(Link({}), ENGINE.caches).columns
     numeric = [name for name, column in columns.items() if column.kind != "category"]
     y = dice.choice(numeric)
     usable = [name for name, column in columns.items() if name != y and len(column.levels) < 9]
@@ -92,7 +97,7 @@ def random_model(seed):
 
 @pytest.fixture(params=[*LINKS, *map(random_model, range(int(os.environ.get("MODELS", 40))))])
 def analysis(request, tmp_path):
-    frame = make_frame(read_link(request.param, SETTINGS)[0], SOURCES.get)
+    frame = ENGINE.build(read_link(request.param, SETTINGS)[0])
     assert not frame.problems
     (tmp_path / FILENAME).write_bytes(
         csv_download(with_results(frame.analysis), FILENAME).get_data()
@@ -103,8 +108,8 @@ def analysis(request, tmp_path):
 def on_screen(analysis):
     """Sorted, because statsmodels puts categories first."""
     fit = analysis.fit
-    if analysis.surface.plane:
-        return analysis.surface.plane.coefficients
+    if not analysis.surface.inference:
+        return analysis.surface.coefficients
     known = ~np.isnan(fit.estimates)
     numbers = [np.sort(fit.estimates[known]), np.sort(fit.std_errors[known])]
     numbers.append([fit.df_residual, fit.r_squared, fit.adj_r_squared])
@@ -132,7 +137,7 @@ def test_python(analysis, tmp_path):
     names = {}
     with contextlib.chdir(tmp_path), contextlib.redirect_stdout(io.StringIO()):
         exec(python_script(analysis), names)
-    if analysis.surface.plane:
+    if not analysis.surface.inference:
         return assert_close(names["estimates"], on_screen(analysis))
     fit = names["fit"]
     theirs = [
@@ -164,7 +169,9 @@ def test_r(analysis, tmp_path):
     parts += ["s$fstatistic[1]"] if has_f(analysis) else []
     parts += ["confidence[-1]", "prediction[-1]"] if "new <-" in script else []
     question = (
-        "estimates" if analysis.surface.plane else f"s <- summary(fit); list({', '.join(parts)})"
+        "estimates"
+        if not analysis.surface.inference
+        else f"s <- summary(fit); list({', '.join(parts)})"
     )
     # The same script reads other data for another link.
     data = f"# {hashlib.sha256((analysis.fit.y.round(6) + 0).tobytes()).hexdigest()[:8]}"

@@ -2,8 +2,8 @@
 
 import contextlib
 import csv
-import hashlib
 import io
+import json
 import sys
 from pathlib import Path
 from urllib.parse import urlencode
@@ -14,11 +14,11 @@ import pandas as pd
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from regplane.components.engine.frames import answer
-from regplane.components.engine.sources.files import file_source
+from regplane.components.engine.sources.own import file_source
 from regplane.regression.errors import InputError
 from regplane.regression.reading import READINGS, read_sheet, suggest_model
 from regplane.regression.reading.choices import ColumnChoices
+from tests.links import engine_of
 
 MEMORY_CAP = 1536 * 2**20
 EFFORT = int(sys.argv[1]) if len(sys.argv) > 1 else 1
@@ -88,9 +88,9 @@ def check(data, **layout):
 
 
 def check_screens(data, link):
-    source = file_source(hashlib.sha256(data).hexdigest(), "fuzz", lambda: data)
+    engine = engine_of(file_source("fuzz", "fuzz", lambda: data))
     for part in ("columns", "rows", "file"):
-        answer.to_json(answer.screen(f"view=data&part={part}&{link}", find=lambda key: source))
+        json.dumps(engine.frame(f"view=data&part={part}&{link}"), allow_nan=False)
 
 
 @examples(300)

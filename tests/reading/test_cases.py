@@ -14,13 +14,10 @@ import pytest
 
 from regplane.components.engine.export.python_script import python_script
 from regplane.components.engine.export.r_script import r_script
-from regplane.components.engine.frames import answer
-from regplane.components.engine.frames.frame import make_frame
-from regplane.components.engine.frames.registry import SETTINGS
-from regplane.components.engine.settings.link import read_link
-from regplane.components.engine.sources.files import file_source
+from regplane.components.engine.sources.own import file_source
 from regplane.components.engine.views import VIEWS
 from regplane.components.hosts.cli import main
+from tests.links import engine_of, frame_of
 
 FOLDER = Path(__file__).with_name("tables")
 CASES = {case["file"]: case for case in json.loads((FOLDER / "expected.json").read_text("utf-8"))}
@@ -167,13 +164,11 @@ def test_a_letter_is_refused_and_not_stored_but_one_stored_earlier_opens(client)
     assert "not a table" in upload(client, letter, "letter.txt").json["error"]
     assert "letter.txt" not in Screen(client, {}).html["source"]
     source = file_source("stored-letter", "letter.txt", lambda: letter)
-    assert (
-        "not a table" in answer.screen("", find=lambda key: source)["frames"][0]["html"]["remarks"]
-    )
+    assert "not a table" in engine_of(source).frame("")["frames"][0]["html"]["remarks"]
 
 
 @pytest.mark.parametrize("link", ["", "data=sandbox", "data=penguins", "data=trees&as.girth=log"])
 def test_our_own_code_is_not_taken_for_a_table(client, link):
-    analysis = make_frame(read_link(link, SETTINGS)[0]).analysis
+    analysis = frame_of(link).analysis
     for script in (r_script(analysis), python_script(analysis)):
         assert "not a table" in upload(client, script).json["error"]

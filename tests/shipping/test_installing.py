@@ -92,7 +92,7 @@ def test_an_install_from_a_git_url_fits(source, environment):
     pip(environment, "install", "--ignore-installed", f"git+{source.as_uri()}")
     fitted = subprocess.check_output(["regplane", "fit", "galton", "--json"], **environment)
     assert json.loads(fitted)["n"] == 898
-    code = ["python", "-c", "import components; print(components.__file__)"]
+    code = ["python", "-c", "import regplane; print(regplane.__file__)"]
     assert b"environment" in subprocess.check_output(code, **environment)
 
 

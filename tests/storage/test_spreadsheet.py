@@ -5,11 +5,12 @@ import numpy as np
 import pytest
 
 from regplane.components.engine.export import spreadsheet
+from regplane.components.hosts.dash import downloads
 from regplane.regression.table import Column, Table
 
 
 def downloaded(*columns, delimiter=",", **details):
-    data = spreadsheet.csv_download(Table.of(columns, **details), "a.csv").get_data()
+    data = downloads.csv_download(Table.of(columns, **details), "a.csv").get_data()
     assert data.startswith(b"\xef\xbb\xbf")
     return list(csv.reader(io.StringIO(data.decode("utf-8-sig"), newline=""), delimiter=delimiter))
 
@@ -42,6 +43,6 @@ def test_no_cell_starts_a_formula(text, delimiter):
 
 
 def test_any_filename_makes_a_plain_header():
-    assert spreadsheet.attachment('../a"\r\nñ.csv') == (
+    assert downloads.attachment('../a"\r\nñ.csv') == (
         "attachment; filename=\"_a___n.csv\"; filename*=UTF-8''_a___%C3%B1.csv"
     )

@@ -17,7 +17,7 @@ export function mountAddress(explorer, load) {
     if (query !== location.search) history.replaceState(null, "", query);
   }
 
-  explorer.addEventListener("screen", write);
+  explorer.addEventListener("controls", write);
   // Browsers limit how often the address may be written.
   explorer.addEventListener("link", () => {
     clearTimeout(timer);

@@ -1,7 +1,6 @@
 // Menus, boxes and buttons. Each one's name is a key of the link.
 
 import { on } from "./dom.js";
-import { clearsOf } from "./sliders.js";
 import { read } from "./typed.js";
 
 /** `open(query)` loads another link. */
@@ -10,8 +9,8 @@ export function mountControls(explorer, open) {
   // The predictors that this link has had, in order, so that one ticked again takes its old place.
   let order = [];
 
-  explorer.addEventListener("screen", ({ detail: { whole } }) => {
-    if (whole) order = [];
+  explorer.addEventListener("controls", ({ detail: { loaded } }) => {
+    if (loaded) order = [];
     order = [...new Set([...order, ...explorer.link.getAll("x")])];
   });
 
@@ -31,12 +30,12 @@ export function mountControls(explorer, open) {
 
   on("change", named, (control) => {
     const { name, type, value, checked } = control;
-    if (name === "data") return open({ data: value, ...kept(explorer.link, ["view", "camera"]) });
+    if (name === "data") return open(explorer.after({ data: value }));
     let chosen = value || null;
     if ("flag" in control.dataset) chosen = Number(checked);
     else if (type === "checkbox") chosen = listWith(name, value, checked);
     else if ("adds" in control.dataset) chosen = listWith(name, value, true);
-    const changes = { ...clearsOf(control), [name]: chosen };
+    const changes = { [name]: chosen };
     if (name === "y") changes.x = listWith("x", value, false);
     change(changes);
   });
@@ -49,7 +48,7 @@ export function mountControls(explorer, open) {
     const { value, fault } = read(box);
     // A date counts as changed after each of its parts, while the rest is still to be typed.
     if (box.type === "text") delete box.dataset.editing;
-    if (!fault) return change({ ...clearsOf(box), [box.name]: value });
+    if (!fault) return change({ [box.name]: value });
     if (box.type !== "text") return;
     // A number that cannot be used must not cost the user the one that they had.
     box.setCustomValidity(fault);
@@ -60,7 +59,7 @@ export function mountControls(explorer, open) {
     if (read(box).fault) explorer.settle(0);
   });
   on("click", "[data-set]", (button) => change(JSON.parse(button.dataset.set)));
-  on("click", "#reset", () => open(kept(explorer.link, ["data", "sheet"])));
+  on("click", "[data-link]", ({ dataset }) => explorer.loading || open(dataset.link));
   on("click", "#panel svg", (svg, event) => {
     const row = rowAt(svg, event);
     if (row) select(explorer, row);
@@ -70,10 +69,6 @@ export function mountControls(explorer, open) {
 export function select(explorer, row) {
   if (explorer.loading || row === Number(explorer.link.get("select"))) return;
   explorer.change({ select: row || null, page: null }, { remembered: false });
-}
-
-export function kept(link, keys) {
-  return Object.fromEntries(keys.filter((key) => link.has(key)).map((key) => [key, link.get(key)]));
 }
 
 function rowAt(svg, { clientX, clientY }) {

@@ -16,20 +16,6 @@ export function on(type, selector, handle) {
   });
 }
 
-/** Dash draws the layout after this module has started. */
-export function appeared(id) {
-  return new Promise((resolve) => {
-    const observer = new MutationObserver(check);
-    function check() {
-      if (!byId(id)) return;
-      observer.disconnect();
-      resolve();
-    }
-    observer.observe(document.body, { childList: true, subtree: true });
-    check();
-  });
-}
-
 export function isTyping(target) {
   return target.matches?.(
     "textarea, select, input:not([type=range], [type=checkbox], [type=radio])",

@@ -2,13 +2,13 @@
 //
 // Every change takes the next turn number, and a frame is shown only if its turn is later than the
 // last one shown. So answers may come in any order. A jump is a change that can alter the headings
-// and controls, so no frame is shown after one until its whole screen has come.
+// and controls, so no frame is shown after one until its whole frame has come.
 //
-// Events: "frame" and "screen" with what to show, "link" when the link has changed, "jump" just
+// Events: "frame" and "controls" with what to show, "link" when the link has changed, "jump" just
 // before one, and "trouble" with an error, or with null once all is well.
 
-import { askFrames, Unreachable } from "../hosts/http.js";
 import { Track } from "./track.js";
+import { Unreachable } from "./transport.js";
 
 const SETTLE_MS = 150;
 const RETRY_MS = 1000;
@@ -20,32 +20,43 @@ export class Explorer extends EventTarget {
   link = new URLSearchParams();
   // The lesson step whose words come with each frame.
   step = null;
+  // The numbers of the fit on screen, as `regplane fit --json` gives them.
+  fit = null;
+  #transport;
+  #resets;
   #turn = 0;
   #shownTurn = 0;
   #jumpTurn = 0;
-  #screenTurn = 0;
+  #wholeTurn = 0;
   #shownAxes = [];
   #track = null;
   // Values that the slider has held since the last frame shown, oldest first.
   #held = [];
-  // For each screen that is on its way: the changes made since it was asked for.
+  // For each whole frame that is on its way: the changes made since it was asked for.
   #overtaking = new Set();
   #timer;
   #ticking = false;
   #loading = false;
   #finding = false;
 
-  get settled() {
-    return this.#screenTurn === this.#turn;
+  /** `resets` gives, for a key or a family, the keys that a change of it makes meaningless. */
+  constructor(transport, resets) {
+    super();
+    this.#transport = transport;
+    this.#resets = resets;
   }
 
-  /** Whether a whole link is waiting for its screen, so that the controls are another link's. */
+  get settled() {
+    return this.#wholeTurn === this.#turn;
+  }
+
+  /** Whether another link is waiting for its frame, so that the controls are another link's. */
   get loading() {
     return this.#loading;
   }
 
   /**
-   * Opens a whole link. Resolves when its screen is shown, or has been overtaken.
+   * Opens another link. Resolves when its frame is shown, or has been overtaken.
    * `find(link)` resolves to its lesson step, if it has one, and may add the step's keys to it.
    */
   async load(query, { find = null, remembered = false } = {}) {
@@ -58,7 +69,7 @@ export class Explorer extends EventTarget {
     this.#finding = false;
     this.step = step;
     this.#emit("link");
-    await this.#fetchScreen();
+    await this.#fetchWhole();
   }
 
   /**
@@ -68,8 +79,13 @@ export class Explorer extends EventTarget {
   change(changes, { remembered = true } = {}) {
     const axes = this.#axes();
     this.#jump(remembered);
-    this.note({ ...axes.length && { axes: axes.join(",") }, ...changes });
-    return this.#fetchScreen();
+    this.note({ ...axes.length && { axes: axes.join(",") }, ...this.#withResets(changes) });
+    return this.#fetchWhole();
+  }
+
+  /** The link that these changes would give. */
+  after(changes) {
+    return edit(new URLSearchParams(this.link), this.#withResets(changes));
   }
 
   /** The data, or the step's words, have changed under the same link. */
@@ -77,7 +93,7 @@ export class Explorer extends EventTarget {
     this.#holdAxes();
     this.#turn++;
     this.#track = null;
-    return this.#fetchScreen();
+    return this.#fetchWhole();
   }
 
   /** Sets a key that needs no new frame. */
@@ -87,9 +103,9 @@ export class Explorer extends EventTarget {
     this.#emit("link");
   }
 
-  slide(key, value, stops, clears = {}) {
+  slide(key, value, stops) {
     this.#holdAxes();
-    this.note({ ...clears, [key]: value });
+    this.note(this.#withResets({ [key]: value }));
     const track = this.#trackFor(key, stops);
     this.#held.push({ value, turn: ++this.#turn });
     this.#held.splice(0, this.#held.length - MAX_HELD);
@@ -99,14 +115,26 @@ export class Explorer extends EventTarget {
   }
 
   /** The user is about to move this slider. */
-  prepare(key, value, stops, clears = {}) {
-    if (this.settled) this.#trackFor(key, stops, clears).moveTo(value);
+  prepare(key, value, stops) {
+    if (this.settled) this.#trackFor(key, stops).moveTo(value);
   }
 
-  /** Once the hand rests, fetches the whole screen, as controls may depend on the value. */
+  /** Once the hand rests, fetches the whole frame, as controls may depend on the value. */
   settle(delay = SETTLE_MS) {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#fetchScreen(), delay);
+    this.#timer = setTimeout(() => this.#fetchWhole(), delay);
+  }
+
+  #withResets(changes) {
+    const stale = Object.keys(changes).flatMap((key) =>
+      this.#resets[key.replace(/\..*/s, ".")] ?? []
+    );
+    return { ...Object.fromEntries(stale.map((key) => [key, null])), ...changes };
+  }
+
+  async #ask(request) {
+    const text = await this.#transport.frames(request);
+    return { ...JSON.parse(text), bytes: text.length };
   }
 
   #emit(type, detail) {
@@ -114,7 +142,7 @@ export class Explorer extends EventTarget {
   }
 
   get #jumping() {
-    return this.#screenTurn < this.#jumpTurn;
+    return this.#wholeTurn < this.#jumpTurn;
   }
 
   /** The axes on screen, unless they belong to a model that is on its way out. */
@@ -137,7 +165,7 @@ export class Explorer extends EventTarget {
     this.#jumpTurn = ++this.#turn;
   }
 
-  async #fetchScreen() {
+  async #fetchWhole() {
     clearTimeout(this.#timer);
     if (this.#finding) return;
     const turn = this.#turn, later = {};
@@ -145,20 +173,21 @@ export class Explorer extends EventTarget {
     this.#overtaking.add(later);
     let answer;
     try {
-      answer = await askFrames({ link: String(this.link), step: this.step });
+      answer = await this.#ask({ link: String(this.link), step: this.step });
     } catch (error) {
       return turn === this.#turn && this.#failed(error);
     } finally {
       this.#overtaking.delete(later);
     }
     if (turn < this.#jumpTurn || turn < this.#shownTurn) return;
-    const whole = this.#loading;
+    const loaded = this.#loading;
     this.#loading = false;
-    this.#screenTurn = turn;
+    this.#wholeTurn = turn;
+    this.fit = answer.fit;
     this.link = edit(new URLSearchParams(answer.link), later);
     this.#show(answer.frames[0], answer.arrays, turn);
     if (this.link.has("axes")) this.#holdAxes();
-    this.#emit("screen", { controls: answer.controls, whole, overtaken: Object.keys(later) });
+    this.#emit("controls", { controls: answer.controls, loaded, overtaken: Object.keys(later) });
     this.#emit("link");
     this.#emit("trouble", null);
     this.#tickSoon();
@@ -170,8 +199,9 @@ export class Explorer extends EventTarget {
     if (error instanceof Unreachable) this.settle(RETRY_MS);
   }
 
-  #trackFor(key, stops, clears = {}) {
-    const ignored = Object.fromEntries([key, "axes", ...NOTED_KEYS].map((name) => [name, null]));
+  #trackFor(key, stops) {
+    const clears = this.#withResets({ [key]: null });
+    const ignored = Object.fromEntries(["axes", ...NOTED_KEYS].map((name) => [name, null]));
     const rest = edit(new URLSearchParams(this.link), { ...clears, ...ignored });
     rest.sort();
     const context = `${key} ${rest}`;
@@ -179,7 +209,7 @@ export class Explorer extends EventTarget {
       const base = edit(new URLSearchParams(this.link), clears), { step } = this;
       const track = this.#track = new Track(context, stops, {
         axes: () => this.#axes(),
-        ask: (values) => askFrames({ link: String(this.#holdAxes(base)), vary: key, values, step }),
+        ask: (values) => this.#ask({ link: String(this.#holdAxes(base)), vary: key, values, step }),
         arrived: () => track === this.#track && (track.fill(), this.#tickSoon()),
         failed: (error) => track === this.#track && this.#failed(error),
       });

@@ -2,12 +2,12 @@
 
 import { written } from "./address.js";
 import { byId, chooseFile, element, on, recall, remember, saveFile } from "./dom.js";
-import { fetchLesson, OWN, withoutLesson } from "./lessons.js";
+import { OWN, withoutLesson } from "./lessons.js";
 
 const MAX_CONTROLS = 12;
 const FIELDS = { text: "Text", question: "Question (optional)", answer: "Its answer" };
 
-export function mountLessonEditor(explorer, lessons) {
+export function mountLessonEditor(explorer, transport, lessons) {
   let lesson = recall("lesson") ?? { format: 1, title: "My lesson", steps: [] };
   // What Undo takes back, the latest last.
   let undoable = [];
@@ -118,7 +118,7 @@ export function mountLessonEditor(explorer, lessons) {
   on("click", "#open-lesson", () =>
     chooseFile(".json", async (file) => {
       try {
-        const opened = await fetchLesson(OWN, file);
+        const opened = await transport.checkLesson(file);
         if (lesson.steps.length && !confirm("Replace the lesson that is in this browser?")) return;
         replaceLesson(opened);
         draw();

@@ -1,20 +1,9 @@
-// Stepping through a lesson. The server fills in each step's words, with every frame.
+// Stepping through a lesson. The engine fills in each step's words, with every frame.
 
 import { byId, on, recall, tell } from "./dom.js";
-import { request } from "../hosts/http.js";
 
 export const OWN = "mine";
 const LESSON_KEYS = ["lesson", "step", "answer"];
-
-/** Resolves to the lesson, once the server has checked it. */
-export async function fetchLesson(name, file = JSON.stringify(recall("lesson"))) {
-  if (name === OWN && file === "null") throw new Error("This browser has no lesson of its own.");
-  const response =
-    await (name === OWN
-      ? request("api/lessons", { method: "POST", body: file })
-      : request(`api/lessons/${encodeURIComponent(name)}`));
-  return response.json();
-}
 
 export function withoutLesson(link) {
   const rest = new URLSearchParams(link);
@@ -22,7 +11,7 @@ export function withoutLesson(link) {
   return rest;
 }
 
-export function mountLessons(explorer, presenting) {
+export function mountLessons(explorer, transport, presenting) {
   // The lesson that the link names, and the words of the frame on screen.
   let playing = null;
   let words = null;
@@ -36,6 +25,12 @@ export function mountLessons(explorer, presenting) {
     const link = new URLSearchParams(query), name = link.get("lesson");
     if (playing?.name !== name) playing = null;
     return explorer.load(link, { find: name === null ? null : findStep, remembered });
+  }
+
+  function fetchLesson(name) {
+    if (name !== OWN) return transport.lesson(name);
+    if (!recall("lesson")) throw new Error("This browser has no lesson of its own.");
+    return transport.checkLesson(JSON.stringify(recall("lesson")));
   }
 
   async function findStep(link) {

@@ -1,24 +1,42 @@
-// The Share dialog's buttons. A Dash callback fills in its link, QR code and scripts.
+// The Share dialog: the link, its QR code, the scripts and the downloads.
 
 import { written } from "./address.js";
 import { byId, element, on, saveFile } from "./dom.js";
 import { OWN, withoutLesson } from "./lessons.js";
-import { request } from "../hosts/http.js";
 
 const PICTURE_WIDTH = 2400;
 
-export function mountShare(explorer, scene) {
-  on("click", "[data-opens=share-dialog]", () => {
+const TEXTS = { url: "share-link", warning: "share-warning", r: "r-code", python: "python-code" };
+
+export function mountShare(explorer, transport, scene) {
+  let opened = 0;
+
+  function fill(shared) {
+    for (const [part, id] of Object.entries(TEXTS)) byId(id).textContent = shared[part] ?? "";
+    const code = shared.qr
+      ? element("img", { src: shared.qr, alt: "QR code of the link" })
+      : element("p", { className: "hint" }, "This link is too long for a QR code.");
+    byId("share-qr").replaceChildren(shared.url ? code : "");
+  }
+
+  on("click", "[data-opens=share-dialog]", async () => {
     // The lesson that a lecturer built is not in anyone else's browser.
     const link = explorer.link.get("lesson") === OWN ? withoutLesson(explorer.link) : explorer.link;
-    dash_clientside.set_props("shared", { data: { link: written(link), at: Date.now() } });
+    const turn = ++opened;
+    fill({});
+    byId("share-fault").textContent = "";
+    try {
+      const shared = await transport.share(written(link));
+      if (turn === opened) fill(shared);
+    } catch (error) {
+      byId("share-fault").textContent = error.message;
+    }
   });
 
   on("click", "#copy-link", (button) => copy(button, byId("share-link")));
   on("click", "[data-copies]", (button) => copy(button, byId(button.dataset.copies)));
 
-  const download = async (format) =>
-    (await request(`api/export/${format}`, { method: "POST", body: String(explorer.link) })).blob();
+  const download = (format) => transport.download(format, String(explorer.link));
   const files = {
     csv: ["regplane-data.csv", () => download("csv")],
     html: ["regplane-figure.html", () => download("html")],
@@ -48,18 +66,18 @@ function copy(button, source) {
 }
 
 /** The scene painted large, with every word of the equation and labels where the page has it. */
-function picture(scene) {
+async function picture(scene) {
   // The page hides the end of a long equation. The whole of it takes room from the scene.
   byId("equation").classList.add("whole");
   scene.restyle();
   try {
-    return paint(scene);
+    return await paint(scene);
   } finally {
     byId("equation").classList.remove("whole");
   }
 }
 
-function paint(scene) {
+async function paint(scene) {
   const [top, drawn] = ["equation", "scene"].map((id) => byId(id).getBoundingClientRect());
   const bottom = Math.max(drawn.bottom, byId("caption").getBoundingClientRect().bottom);
   const [left, width] = [Math.min(top.left, drawn.left), Math.max(top.width, drawn.width)];
@@ -70,7 +88,10 @@ function paint(scene) {
   Object.assign(pen, { lineWidth: 3, lineJoin: "round" });
   pen.fillRect(0, 0, canvas.width, canvas.height);
   pen.setTransform(ratio, 0, 0, ratio, -left * ratio, -top.top * ratio);
-  scene.withCanvas(ratio, (gl) => pen.drawImage(gl, drawn.x, drawn.y, drawn.width, drawn.height));
+  await scene.withImage(
+    ratio,
+    (image) => pen.drawImage(image, drawn.x, drawn.y, drawn.width, drawn.height),
+  );
   for (const holder of document.querySelectorAll("#equation, #scene .labels, #caption")) {
     writeText(pen, holder);
   }

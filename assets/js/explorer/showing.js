@@ -4,12 +4,12 @@ import { paintCharts } from "./charts.js";
 import { select } from "./controls.js";
 import { byId, on, tell } from "./dom.js";
 import { morph } from "./morph.js";
-import { Unreachable } from "../hosts/http.js";
+import { Unreachable } from "./transport.js";
 import { isEditing } from "./typed.js";
 
 const BUSY_MS = 400;
 
-export function mountScreen(explorer, scene, sliders) {
+export function mountShowing(explorer, scene, sliders) {
   let axes = [];
   let busyTimer;
   let everShown = false;
@@ -34,14 +34,14 @@ export function mountScreen(explorer, scene, sliders) {
     repaint();
   });
 
-  explorer.addEventListener("screen", ({ detail: { controls, whole, overtaken } }) => {
+  explorer.addEventListener("controls", ({ detail: { controls, loaded, overtaken } }) => {
     const inHand = (control) =>
       overtaken.includes(control.name) ||
-      (!whole && (sliders.isHeld(control) || isEditing(control)));
+      (!loaded && (sliders.isHeld(control) || isEditing(control)));
     for (const [id, html] of Object.entries(controls)) morph(byId(id), html, inHand);
     document.querySelector("main").classList.toggle("without-data", !controls.tabs);
     document.body.dataset.view = explorer.link.get("view") ?? "fit";
-    if (whole) scene.go(explorer.link.get("camera") ?? "3d", everShown);
+    if (loaded) scene.go(explorer.link.get("camera") ?? "3d", everShown);
     everShown = true;
     markCamera();
   });

@@ -6,10 +6,6 @@ import { boxOf, read, show } from "./typed.js";
 
 const known = new Map();
 
-export function clearsOf(control) {
-  return Object.fromEntries(control.dataset.clears?.split(" ").map((key) => [key, null]) ?? []);
-}
-
 function stopsOf({ min, max, step, dataset }) {
   const shape = dataset.stops ?? `${min} ${max} ${step}`;
   if (!known.has(shape)) {
@@ -36,7 +32,7 @@ export function mountSliders(explorer) {
     if (explorer.loading) return;
     show(boxOf(slider), value);
     slider.setAttribute("aria-valuetext", boxOf(slider).value);
-    explorer.slide(slider.name, value, stopsOf(slider), clearsOf(slider));
+    explorer.slide(slider.name, value, stopsOf(slider));
   }
 
   function place(slider, value) {
@@ -46,7 +42,7 @@ export function mountSliders(explorer) {
 
   function prepare(slider) {
     if (pressed || playing) return;
-    explorer.prepare(slider.name, valueOf(slider), stopsOf(slider), clearsOf(slider));
+    explorer.prepare(slider.name, valueOf(slider), stopsOf(slider));
   }
 
   function stop() {

@@ -1,18 +1,21 @@
 // Bringing a table: pick a file, drop one anywhere, or paste cells.
 
-import { chooseFile, element, isTyping, on, tell } from "./dom.js";
-import { OWN_PAGE, refusal, request, ROOT } from "../hosts/http.js";
+import { byId, chooseFile, element, isTyping, on, tell } from "./dom.js";
 
 const ENDINGS = ".csv,.tsv,.txt,.dat,.tab,.xlsx,.xlsm,.xlsb,.xls,.ods,.dta,.sav,.zsav,.por," +
   ".sas7bdat,.xpt,.rda,.rdata,.rds";
 
-export function mountUploads(open) {
+export function mountUploads(transport, open) {
   async function take(file) {
     const line = tell("upload", `Sending ${file.name}… `, "progress");
     const bar = line.appendChild(element("progress"));
     bar.setAttribute("aria-label", "Progress");
     try {
-      const { data } = await send(file, (share) => {
+      const limit = Number(byId("open-table").dataset.megabytes);
+      if (file.size > limit * 2 ** 20) {
+        throw new Error(`It is larger than the limit of ${limit} MB.`);
+      }
+      const data = await transport.upload(file, (share) => {
         if (share < 1) return bar.value = share;
         line.firstChild.data = `Reading ${file.name}… `;
         bar.removeAttribute("value");
@@ -50,7 +53,7 @@ export function mountUploads(open) {
   on("click", "[data-delete]:not(dialog *)", async ({ dataset }) => {
     if (!confirm("Delete this upload from the server? Links to it will stop working.")) return;
     try {
-      await request(`api/uploads/${dataset.delete}`, { method: "DELETE" });
+      await transport.remove(dataset.delete);
       open({});
     } catch (error) {
       tell("upload", error.message);
@@ -63,20 +66,4 @@ function pastedName(text) {
   const words = [...text.trim().split(/[\r\n]/, 1)[0].replace(/[\s,;|"]+/g, " ").trim()];
   const start = words.slice(0, 24).join("").trim() + (words.length > 24 ? "…" : "");
   return `“${start}” pasted at ${new Date().toLocaleTimeString()}`;
-}
-
-/** fetch cannot report an upload's progress. */
-function send(file, progress) {
-  return new Promise((resolve, reject) => {
-    const limit = Number(document.getElementById("open-table").dataset.megabytes);
-    if (file.size > limit * 2 ** 20) throw new Error(`It is larger than the limit of ${limit} MB.`);
-    const post = new XMLHttpRequest();
-    post.open("POST", new URL(`api/uploads?${new URLSearchParams({ name: file.name })}`, ROOT));
-    for (const header of Object.entries(OWN_PAGE)) post.setRequestHeader(...header);
-    post.responseType = "json";
-    post.upload.onprogress = ({ loaded, total }) => progress(loaded / total);
-    post.onloadend = () =>
-      post.status === 200 ? resolve(post.response) : reject(refusal(post.status, post.response));
-    post.send(file);
-  });
 }

@@ -1,34 +1,52 @@
-// Talking to the server.
+// The transport to an engine on a server.
 
-export const ROOT = new URL("../../", import.meta.url);
-export const OWN_PAGE = { "X-Requested-With": "regplane" };
+import { Unreachable } from "../explorer/transport.js";
+
+const ROOT = new URL("../../../", import.meta.url);
+const OWN_PAGE = { "X-Requested-With": "regplane" };
 const PATIENCE_MS = 150_000;
 
-export class Unreachable extends Error {
-  message = "The server cannot be reached.";
-}
+export const http = {
+  frames: (ask) => request("frames", "text", JSON.stringify(ask)),
+  lesson: (name) => request(`lessons/${encodeURIComponent(name)}`, "json"),
+  checkLesson: (file) => request("lessons", "json", file),
+  share: (query) => request("share", "json", query),
+  download: (format, query) => request(`export/${format}`, "blob", query),
+  upload,
+  remove: (data) => request(`uploads/${data}`, "json", "", "DELETE"),
+};
 
-/** Resolves to a good response. Rejects with the server's own words, or with Unreachable. */
-export async function request(path, options = {}) {
+/** `form` names the Response method that reads the answer. */
+async function request(path, form, body, method = body === undefined ? "GET" : "POST") {
   let response;
   try {
-    const signal = AbortSignal.timeout(PATIENCE_MS);
-    response = await fetch(new URL(path, ROOT), { headers: OWN_PAGE, signal, ...options });
+    const options = { method, body, headers: OWN_PAGE, signal: AbortSignal.timeout(PATIENCE_MS) };
+    response = await fetch(new URL(`api/${path}`, ROOT), options);
+    if (response.ok) return await response[form]();
   } catch {
     throw new Unreachable();
   }
-  if (response.ok) return response;
   throw refusal(response.status, await response.json().catch(() => null));
 }
 
-export function refusal(status, body) {
+function refusal(status, body) {
   if (body?.error) return new Error(body.error);
   if ([0, 502, 503, 504].includes(status)) return new Unreachable();
   return new Error(`The server failed, with status ${status}.`);
 }
 
-export async function askFrames(ask) {
-  const response = await request("api/frames", { method: "POST", body: JSON.stringify(ask) });
-  const text = await response.text().catch(() => Promise.reject(new Unreachable()));
-  return { ...JSON.parse(text), bytes: text.length };
+/** fetch cannot report an upload's progress. */
+function upload(file, progress) {
+  return new Promise((resolve, reject) => {
+    const post = new XMLHttpRequest();
+    post.open("POST", new URL(`api/uploads?${new URLSearchParams({ name: file.name })}`, ROOT));
+    for (const header of Object.entries(OWN_PAGE)) post.setRequestHeader(...header);
+    post.responseType = "json";
+    post.upload.onprogress = ({ loaded, total }) => progress(loaded / total);
+    post.onloadend = () =>
+      post.status === 200
+        ? resolve(post.response.data)
+        : reject(refusal(post.status, post.response));
+    post.send(file);
+  });
 }

@@ -6,8 +6,27 @@
 const EDGE = 1.005;
 const HIDDEN_AXIS = { visible: false, range: [-EDGE, EDGE], showspikes: false };
 const CONFIG = { displayModeBar: false, showSendToCloud: false, scrollZoom: false };
+// What `move` uses of each kind of trace.
+const PARTS = {
+  markers: [
+    "data",
+    "scatterPlot.pointBuffer.update",
+    "scatterPlot.vertexCount",
+    "scatterPlot.pointCount",
+  ],
+  lines: ["data", "linePlot.update"],
+  mesh: ["data", "update"],
+};
 
 export class NoWebGL extends Error {}
+
+/** Throws unless each of these names, which may have dots, is there. */
+function expect(owner, ...paths) {
+  const lacking = paths.find((path) =>
+    path.split(".").reduce((o, n) => o?.[n], owner) === undefined
+  );
+  if (lacking) throw new Error(`This Plotly has no ${lacking}.`);
+}
 
 export class Renderer {
   #holder;
@@ -23,8 +42,11 @@ export class Renderer {
     this.#onLoss = onLoss;
   }
 
-  get canvas() {
-    return this.#scene.glplot.canvas;
+  /** The canvas holds its picture only until the browser next composes the page. */
+  withImage(lens, pixelRatio, use) {
+    this.paint(lens, pixelRatio);
+    use(this.#scene.glplot.canvas);
+    this.paint(lens);
   }
 
   /** Whether these traces differ from those built in nothing but their positions. */
@@ -41,6 +63,8 @@ export class Renderer {
     const { glplot } = this.#scene;
     await Plotly.react(this.#holder, data, this.#layout(), CONFIG);
     for (const object of glplot.objects) object.perMarker = null;
+    expect(this.#scene, "dataScale", "traces");
+    for (const { uid, mode } of data) expect(this.#scene.traces[uid], ...PARTS[mode ?? "mesh"]);
     if (first) await endRenderLoop(glplot);
     this.#structure = structureOf(traces);
     this.#versions = new Map(traces.map(({ style, version }) => [style.uid, version]));
@@ -96,8 +120,11 @@ export class Renderer {
   /** An empty scene in which the lens decides the view. */
   async #start() {
     await Plotly.newPlot(this.#holder, [{ type: "scatter3d" }], this.#layout(), CONFIG);
+    expect(this.#holder, "_fullLayout.scene._scene.container");
     const scene = this.#holder._fullLayout.scene._scene, { camera, glplot } = scene;
-    if (!glplot) throw new NoWebGL();
+    if (!glplot && !document.createElement("canvas").getContext("webgl")) throw new NoWebGL();
+    expect(camera, "lookAt", "_ortho", "view.recalcMatrix", "view.lastT", "view.flush");
+    expect(glplot, "add", "redraw", "objects", "axes", "_stopped", "cameraParams.projection");
     scene.container.removeAttribute("id"); // Plotly names it "scene", as the page names its own.
     camera.tick = () => {
       camera.view.recalcMatrix(camera.view.lastT());

@@ -7,6 +7,7 @@ import { listen } from "./gestures.js";
 import { NoWebGL, Renderer } from "./gl.js";
 import { labelsOf, readFonts, showLabels } from "./labels.js";
 import { hoverLines, nearestRow, rowPoints } from "./picking.js";
+import { PlainRenderer } from "./plain.js";
 import { tracesOf } from "./traces.js";
 
 const NO_WEBGL = "The picture needs WebGL, which this browser has switched off or lacks. " +
@@ -26,6 +27,8 @@ export class Scene extends EventTarget {
   #size;
   #pointer = null;
   #building = null;
+  // Whether something changed while the scene was being built.
+  #outdated = false;
   #queued = false;
   #broken = false;
 
@@ -92,12 +95,11 @@ export class Scene extends EventTarget {
     return lensOf(this.camera.pose, this.#content.scene, ...this.#size);
   }
 
-  /** Calls `use` with the canvas, freshly painted at this many pixels for each of the page's. */
-  withCanvas(pixelRatio, use) {
+  /** Calls `use` with the picture, freshly painted at this many pixels for each of the page's. */
+  async withImage(pixelRatio, use) {
+    while (this.#building) await this.#building;
     if (!this.#content || this.#broken) throw new Error("There is no picture to save.");
-    this.#renderer.paint(this.lens, pixelRatio);
-    use(this.#renderer.canvas);
-    this.#renderer.paint(this.lens);
+    await this.#renderer.withImage(this.lens, pixelRatio, use);
   }
 
   #cameraMoved() {
@@ -109,13 +111,19 @@ export class Scene extends EventTarget {
 
   #draw() {
     this.#queued = false;
+    this.#outdated = this.#building !== null;
     if (!this.#content || this.#building || this.#broken || !this.#size[0]) return;
     const { scene, arrays } = this.#content, { lens } = this;
     const traces = tracesOf(scene, arrays, lens.walls, this.#look);
     if (!traces.length) return;
     if (this.#renderer.canMove(traces)) {
-      this.#renderer.move(traces);
-      this.#renderer.paint(lens);
+      try {
+        this.#renderer.move(traces);
+        this.#renderer.paint(lens);
+      } catch (error) {
+        this.#fail(error);
+        return this.#draw();
+      }
     } else {
       this.#building = this.#renderer.build(traces, lens)
         .catch((error) => this.#fail(error))
@@ -127,10 +135,20 @@ export class Scene extends EventTarget {
 
   #built() {
     this.#building = null;
-    this.#draw();
+    // The fast renderer has yet to paint what it built.
+    if (this.#outdated || this.#renderer instanceof Renderer) this.#draw();
   }
 
   #fail(error) {
+    if (this.#renderer instanceof Renderer && !(error instanceof NoWebGL) && globalThis.Plotly) {
+      console.warn(`The scene is drawn the slow way. ${error.message}`);
+      const plot = Object.assign(document.createElement("div"), { className: "plot plain" });
+      plot.setAttribute("aria-hidden", true);
+      this.#parts.plot.replaceWith(plot);
+      this.#renderer = new PlainRenderer(this.#parts.plot = plot);
+      this.#outdated = true;
+      return;
+    }
     this.#broken = true;
     this.#element.classList.add("broken");
     const detail = error instanceof NoWebGL ? NO_WEBGL : `The picture failed: ${error.message}`;

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from regplane.components.engine.settings.link import Link
+from regplane.components.engine.settings.problems import Problem
 from regplane.components.engine.settings.shared import MOVE, SELECT
 from regplane.regression.table import Table
 
@@ -15,8 +16,8 @@ def move_key(row: int, column: str) -> str:
     return f"{MOVE.key}{row}.{column}"
 
 
-def read_moves(link: Link, table: Table) -> tuple[Moves, list[str]]:
-    """The moves that can be made, and a sentence about each one that names no numeric column."""
+def read_moves(link: Link, table: Table) -> tuple[Moves, list[Problem]]:
+    """The moves that can be made, and a problem for each one that names no numeric column."""
     moves, problems = {}, []
     for member, value in link.family(MOVE).items():
         number, _, name = member.partition(".")
@@ -25,7 +26,9 @@ def read_moves(link: Link, table: Table) -> tuple[Moves, list[str]]:
         else:
             row, name = int(link[SELECT]), member
         if name not in table.columns or table[name].kind == "category":
-            problems.append(f"A point cannot move along “{name[:60]}”: it is not a numeric column.")
+            problems.append(
+                Problem(f"A point cannot move along “{name[:60]}”: it is not a numeric column.")
+            )
         elif 0 < row <= len(table):
             moves[row, name] = value
     return moves, problems

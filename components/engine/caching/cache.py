@@ -143,6 +143,3 @@ class Caches:
     def forget(self, source: str) -> None:
         self.data.forget(source)
         self.samples.forget(source)
-
-
-CACHES = Caches()

@@ -23,10 +23,6 @@ CHIP_LETTERS = 21
 SHORT_LABEL = 9
 
 
-def _named(setting: Setting[Any]) -> dict[str, Any]:
-    return {"name": setting.key, "data_clears": " ".join(setting.clears) or None}
-
-
 def _control(setting: Setting[Any], *children: object, kind: str, element: str = "div") -> Markup:
     return tag(element, *children, class_=f"control {kind}", data_key=setting.key)
 
@@ -61,7 +57,7 @@ def slider(
         data_stops=",".join(map(str, setting.stops)) or None,
         data_roams=roams,
         aria_valuetext=date(value) if dated else exact(value),
-        **_named(setting),
+        name=setting.key,
     )
     label = tag("label", setting.label, for_=setting.key)
     box = _box(setting, value, dated)
@@ -83,7 +79,7 @@ def _box(setting: Number, value: float, dated: str) -> Markup:
         data_high=exact(setting.high),
         data_whole=isinstance(setting, Whole),
         aria_label=f"{setting.label}, typed",
-        **_named(setting),
+        name=setting.key,
     )
 
 
@@ -107,7 +103,7 @@ def menu(
     setting: Setting[Any], value: str, options: Mapping[str, str], barred: Collection[str] = ()
 ) -> Markup:
     choices = menu_options(value, options, barred)
-    return tag("select", choices, aria_label=setting.label, **_named(setting))
+    return tag("select", choices, aria_label=setting.label, name=setting.key)
 
 
 def menu_options(value: str, options: Mapping[str, str], barred: Collection[str] = ()) -> Markup:
@@ -141,7 +137,7 @@ def chips(
                 value=value,
                 checked=value in chosen,
                 disabled=value in (barred or ()),
-                **_named(setting),
+                name=setting.key,
             ),
             tag("span", text, title=text),
         )
@@ -166,16 +162,14 @@ def some_of(setting: Names, chosen: Sequence[str], options: Mapping[str, str]) -
         return chips(setting, chosen, options)
     rest = {"": "Add…", **{value: text for value, text in options.items() if value not in chosen}}
     label = f"Add to {setting.label.lower()}"
-    more = tag(
-        "select", menu_options("", rest), data_adds=True, aria_label=label, **_named(setting)
-    )
+    more = tag("select", menu_options("", rest), data_adds=True, aria_label=label, name=setting.key)
     return chips(setting, chosen, {value: options[value] for value in chosen}, more)
 
 
 def checkbox(setting: Flag, value: bool, swatch: str = "", barred: str = "") -> Markup:
     """`barred` says why it cannot be ticked now."""
     state = {"checked": value and not barred, "disabled": bool(barred)}
-    box = tag("input", type="checkbox", data_flag=True, **state, **_named(setting))
+    box = tag("input", type="checkbox", data_flag=True, **state, name=setting.key)
     sample = tag("i", class_=f"swatch {swatch}") if swatch else NOTHING
     label = tag("span", setting.label, _reasons({"": barred} if barred else None))
     return _control(setting, box, sample, label, kind="check", element="label")

@@ -1,6 +1,6 @@
 """A Python script, on statsmodels, that reproduces the fit on the screen."""
 
-from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.export.results import FILENAME
 from regplane.components.engine.export.script_plan import Entry, Plan
 
@@ -45,15 +45,18 @@ def _column(entry: Entry) -> str:
 
 def _fit(plan: Plan) -> list[str]:
     fit = plan.analysis.fit
+    if plan.surface.method in ("ridge", "by hand"):
+        return _without_ols(plan)
     if plan.distance == "perpendicular":
         response, *predictors = map(plan.spelt, plan.entries.values())
+        offset = "normal @ centre, " if fit.intercept else ""
         model = f"{response} ~ {' + '.join(predictors)} - 1"
         return [
             f'model = smf.ols("{model}", d)',
             "cloud = np.column_stack([model.exog, model.endog])",
             f"centre = {'cloud.mean(0)' if fit.intercept else '0'}",
             "normal = np.linalg.svd(cloud - centre, full_matrices=False).Vh[-1]",
-            f"estimates = np.r_[{'normal @ centre, ' * fit.intercept}-normal[:-1]] / normal[-1]",
+            f"estimates = np.r_[{offset}-normal[:-1]] / normal[-1]",
             "print(estimates)",
         ]
     options = 'method="qr"'
@@ -85,10 +88,36 @@ def _fit(plan: Plan) -> list[str]:
     return [*lines, "print(fit.summary())", *(_prediction(plan) if plan.predicts else [])]
 
 
+def _without_ols(plan: Plan) -> list[str]:
+    intercept = plan.analysis.fit.intercept
+    lines = [
+        *plan.remarks,
+        f'model = smf.ols("{plan.formula("I({}**2)")}", d)',
+        "X, response = model.exog, model.endog",
+    ]
+    if plan.surface.method == "by hand":
+        lines.append(f"estimates = np.array([{plan.coefficients()}])  # as set by hand")
+    else:
+        slopes = "X[:, 1:] - X[:, 1:].mean(0)" if intercept else "X"
+        lines += [
+            f"penalty, Z = {plan.surface.penalty!r}, {slopes}",
+            f"spread = np.sqrt((Z**2).sum(0) / (len(Z){' - 1' if intercept else ''}))",
+            "spread[spread == 0] = np.inf",
+            "stacked = np.vstack([Z / spread, np.sqrt(penalty) * np.eye(len(spread))])",
+            "padded = np.r_[response, np.zeros(len(spread))]",
+            "estimates = np.linalg.lstsq(stacked, padded)[0] / spread",
+        ]
+        if intercept:
+            lines.append("estimates = np.r_[(response - X[:, 1:] @ estimates).mean(), estimates]")
+    return [
+        *lines,
+        "print(pd.Series(estimates, model.exog_names))",
+        "print(((response - X @ estimates) ** 2).sum())",
+    ]
+
+
 def _needs_root(plan: Plan) -> bool:
-    return (
-        plan.cluster is None and not plan.analysis.surface.plane and plan.condition > MAX_CONDITION
-    )
+    return plan.cluster is None and bool(plan.surface.inference) and plan.condition > MAX_CONDITION
 
 
 def _prediction(plan: Plan) -> list[str]:

@@ -1,6 +1,6 @@
 """An R script that reproduces the fit on the screen."""
 
-from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.export.results import FILENAME
 from regplane.components.engine.export.script_plan import Entry, Plan
 
@@ -54,13 +54,15 @@ def _column(entry: Entry) -> str:
 
 def _fit(plan: Plan) -> list[str]:
     intercept = plan.analysis.fit.intercept
+    if plan.surface.method in ("ridge", "by hand"):
+        return _without_lm(plan)
     if plan.distance == "perpendicular":
         response, *predictors = map(plan.spelt, plan.entries.values())
+        offset = "sum(normal * colMeans(cloud)), " if intercept else ""
         return [
             f"cloud <- with(d, cbind({', '.join([*predictors, response])}))",
             f"normal <- prcomp(cloud, center = {str(intercept).upper()})$rotation[, ncol(cloud)]",
-            f"estimates <- c({'sum(normal * colMeans(cloud)), ' * intercept}-head(normal, -1))"
-            " / tail(normal, 1)",
+            f"estimates <- c({offset}-head(normal, -1)) / tail(normal, 1)",
             "print(estimates)",
         ]
     # By default lm drops a term that is only nearly dependent.
@@ -88,6 +90,33 @@ def _fit(plan: Plan) -> list[str]:
             "print(cbind(estimates, errors, t, p))",
         ]
     return lines + _prediction(plan) if plan.predicts else lines
+
+
+def _without_lm(plan: Plan) -> list[str]:
+    intercept = plan.analysis.fit.intercept
+    lines = [
+        *plan.remarks,
+        f"model <- model.frame({plan.formula('I({}^2)')}, d)",
+        "X <- model.matrix(terms(model), model); response <- model.response(model)",
+    ]
+    if plan.surface.method == "by hand":
+        lines.append(f"estimates <- c({plan.coefficients()})  # as set by hand")
+    else:
+        slopes = "scale(X[, -1, drop = FALSE], scale = FALSE)" if intercept else "X"
+        lines += [
+            f"lambda <- {plan.surface.penalty!r}; Z <- {slopes}",
+            f"spread <- sqrt(colSums(Z^2) / (nrow(Z){' - 1' if intercept else ''}))",
+            "spread[spread == 0] <- Inf; s <- svd(sweep(Z, 2, spread, '/'))",
+            "shrink <- ifelse(s$d > 1e-10 * s$d[1], s$d / (s$d^2 + lambda), 0)",
+            "estimates <- c(s$v %*% (shrink * crossprod(s$u, response))) / spread",
+        ]
+        if intercept:
+            lines.append("estimates <- c(mean(response - X %*% c(0, estimates)), estimates)")
+    return [
+        *lines,
+        "print(setNames(estimates, colnames(X)))",
+        "print(sum((response - X %*% estimates)^2))",
+    ]
 
 
 def _prediction(plan: Plan) -> list[str]:

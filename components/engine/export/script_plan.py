@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.export.results import with_results
 from regplane.components.engine.export.spreadsheet import inert
 from regplane.components.engine.views.prediction import PREDICT, predict
@@ -20,7 +20,9 @@ from regplane.regression.errors import InputError
 R_WORDS = (
     "function repeat next TRUE FALSE NULL NA Inf NaN NA_real_ NA_integer_ NA_character_ NA_complex_"
 )
-SCRIPTS_OWN = "I C Q np log exp Intercept d raw fit pd smf cloud normal cluster new row model root"
+SCRIPTS_OWN = (
+    "I C Q np log exp Intercept d raw fit pd smf cloud normal cluster new row model root X Z"
+)
 TAKEN = {*keyword.kwlist, *R_WORDS.split(), *SCRIPTS_OWN.split()}
 
 
@@ -50,16 +52,18 @@ class Plan:
         """`functions` spells log and exp."""
         self.analysis, self._functions = analysis, dict(functions)
         table = with_results(analysis)
-        order = [""] * bool(len(table.row_names)) + list(table.columns)
+        order = ["", *table.columns] if len(table.row_names) else list(table.columns)
         self.in_fit = len(order) - 1
         self.cluster = None if analysis.fit.clusters is None else order.index(table.cluster or "")
         self.distance = analysis.distance
-        self.columns = [
-            c for c in range(len(analysis.design.terms)) if c not in analysis.fit.solution.aliases
-        ]
+        self.surface = analysis.surface
+        # Ridge gives every term a coefficient.
+        aside = {} if self.surface.method == "ridge" else analysis.fit.solution.aliases
+        self.columns = [c for c in range(len(analysis.design.terms)) if c not in aside]
         # R, statsmodels and the screen can each code a category in another way when the model has
         # no intercept or has dependent terms. Then the scripts make its 0/1 columns themselves.
         self._by_level = not analysis.fit.intercept or bool(analysis.fit.solution.aliases)
+        self._by_level |= self.surface.inference is None
         self.entries: dict[tuple[str, int | None], Entry] = {}
         factors = [factor for column in self.columns for factor in analysis.design.terms[column]]
         if analysis.surface.plane:
@@ -77,7 +81,7 @@ class Plan:
 
     @property
     def predicts(self) -> bool:
-        if self.analysis.surface.plane or not self.analysis.link[PREDICT]:
+        if self.surface.inference is None or not self.analysis.link[PREDICT]:
             return False
         try:
             predict(self.analysis)
@@ -103,7 +107,7 @@ class Plan:
 
     @property
     def remarks(self) -> list[str]:
-        if self.analysis.surface.plane or not self.analysis.fit.solution.aliases:
+        if self.surface.plane or len(self.columns) == len(self.analysis.design.terms):
             return []
         names = ", ".join(self.analysis.design.names[c] for c in self.analysis.fit.solution.aliases)
         return [f"# Left out, as the other terms determine them: {_printable(names)}"]
@@ -134,6 +138,9 @@ class Plan:
             right = [term(column) for column in self.columns]
         terms = " + ".join(dict.fromkeys(filter(None, right))) or "1"
         return f"{response} ~ {terms}" if analysis.fit.intercept else f"{response} ~ {terms} - 1"
+
+    def coefficients(self) -> str:
+        return ", ".join(map(repr, self.surface.coefficients[self.columns].tolist()))
 
     def new_values(self, quote: Callable[[str], str]) -> list[tuple[str, str]]:
         values = []

@@ -1,1 +1,1 @@
-"""A frame is everything that the screen shows, as a pure function of a Link."""
+"""A frame is everything that the screen shows for one link."""

@@ -6,22 +6,25 @@ from itertools import groupby
 
 from markupsafe import Markup
 
-from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.display import widgets
 from regplane.components.engine.display.markup import NOTHING, join, tag
 from regplane.components.engine.display.names import capitalised, own_name, shape_name, short_name
 from regplane.components.engine.frames.frame import Frame
 from regplane.components.engine.frames.model_controls import model_controls
+from regplane.components.engine.frames.registry import SETTINGS
 from regplane.components.engine.resolving import Resolved
 from regplane.components.engine.scene.layers import LAYERS
 from regplane.components.engine.scene.layers.plane import PLANE
 from regplane.components.engine.scene.scatter import Scatter
 from regplane.components.engine.settings import shared as s
-from regplane.components.engine.settings.kinds import Flag
+from regplane.components.engine.settings.kinds import Flag, Part
+from regplane.components.engine.settings.link import Link, find_setting, write_link
 from regplane.components.engine.sources import BUILT_IN
 from regplane.components.engine.views import VIEW
 from regplane.components.engine.views.decisions import sheet_menu
 from regplane.components.engine.views.view import hold_control
+from regplane.regression.estimators.distances import distance_obstacle
 
 SEED_WINDOW = 125
 MAX_CAMERA_LETTERS = 16
@@ -31,7 +34,7 @@ def controls_html(frame: Frame, uploads: Mapping[str, str]) -> dict[str, str]:
     """By the id of the element that it fills. `uploads` are the visitor's own."""
     resolved, analysis, view = frame.resolved, frame.analysis, frame.view
     source = resolved.source
-    scatter = frame.content is not None and isinstance(frame.content.scene, Scatter)
+    has_layers = frame.content is not None and isinstance(frame.content.scene, Scatter)
     held = (
         analysis.arranged.held if analysis and not (frame.applies and view.holds(analysis)) else []
     )
@@ -40,10 +43,10 @@ def controls_html(frame: Frame, uploads: Mapping[str, str]) -> dict[str, str]:
         _variables(resolved),
         join(hold_control(analysis, variable, "Hold {} at") for variable in held if analysis),
         _simulation(resolved),
-        _layers(frame, analysis) if analysis and scatter else NOTHING,
+        _layers(frame, analysis) if analysis and has_layers else NOTHING,
         _distance(resolved, analysis),
         model_controls(resolved, analysis),
-        _housekeeping(source.key, source.key in uploads),
+        _housekeeping(resolved.link, source.key in uploads),
         tag("p", source.credit, class_="hint credit") if source.credit else NOTHING,
     ]
     return {
@@ -147,12 +150,19 @@ def _distance(resolved: Resolved, analysis: Analysis | None) -> Markup:
     options = s.DISTANCE.options
     if analysis is None:
         return widgets.select(s.DISTANCE, resolved.link[s.DISTANCE], options)
-    barred = {option: reason for option in options if (reason := analysis.obstacle_to(option))}
+    barred = {
+        option: reason
+        for option in options
+        if (reason := distance_obstacle(analysis.design, option))
+    }
     return widgets.select(s.DISTANCE, analysis.distance, options, barred)
 
 
-def _housekeeping(data: str, owned: bool) -> Markup:
-    reset = tag("button", "Reset", type="button", id="reset")
+def _housekeeping(link: Link, owned: bool) -> Markup:
+    data = link[s.DATA]
+    others = [key for key in link.values if find_setting(key, SETTINGS).part is not Part.TABLE]
+    table = write_link(link.without(others), SETTINGS)
+    reset = tag("button", "Reset", type="button", id="reset", data_link=table)
     delete = tag("button", "Delete upload", type="button", class_="danger", data_delete=data)
     return widgets.buttons(reset, delete if owned else NOTHING)
 

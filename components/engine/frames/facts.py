@@ -2,12 +2,13 @@
 
 import re
 
-from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.display.names import term_name, variable_name
 from regplane.components.engine.display.numbers import fraction, number, p_value, percent
 from regplane.components.engine.frames.frame import Frame
 from regplane.components.engine.views.slices import simple_slope
-from regplane.components.engine.views.view import Content, Fact
+from regplane.components.engine.views.view import Fact
+from regplane.regression.estimators.least_squares import least_squares_surface
 from regplane.regression.slopes import correlation, variance_inflation
 
 # Followed by a term's position: 0 for the intercept, 1 for the first slope.
@@ -34,7 +35,7 @@ def fact(frame: Frame, name: str) -> Fact:
     if match := PER_TERM.fullmatch(name):
         column = int(match[2]) if analysis.fit.intercept else int(match[2]) - 1
         if 0 <= column < len(analysis.fit.names):
-            return _of_term(analysis, content, match[1], column)
+            return _of_term(analysis, match[1], column)
     return Fact()
 
 
@@ -46,24 +47,23 @@ def _of_fit(analysis: Analysis, name: str) -> Fact:
             v.values for v in analysis.arranged.axes if not v.categorical or len(v.levels) == 2
         ]
         return Fact.of(correlation(*values), fraction) if len(values) == 2 else Fact()
-    if analysis.surface.plane and name in ("r2", "explained", "sigma"):
-        return Fact()
+    # A plane made by hand has `hand_rss`. The other figures stay those of the fit to aim at.
+    surface = analysis.surface
+    if surface.method == "by hand":
+        surface = least_squares_surface(analysis.regression)
     return {
         "response": Fact(variable_name(analysis.response)),
         "n": Fact.of(fit.n, "{:,}".format),
-        "r2": Fact.of(fit.r_squared, fraction),
-        "explained": Fact.of(fit.r_squared, percent),
-        "sigma": Fact.of(fit.sigma),
-        "rss": Fact.of(
-            analysis.surface.plane.sum_of_squares if analysis.surface.plane else fit.rss
-        ),
+        "r2": Fact.of(surface.r_squared, fraction),
+        "explained": Fact.of(surface.r_squared, percent),
+        "sigma": Fact.of(surface.inference.sigma) if surface.inference else Fact(),
+        "rss": Fact.of(surface.sum_of_squares),
         "clusters": Fact() if fit.clusters is None else Fact.of(fit.cluster_count, "{:,}".format),
     }[name]
 
 
-def _of_term(analysis: Analysis, content: Content, kind: str, column: int) -> Fact:
+def _of_term(analysis: Analysis, kind: str, column: int) -> Fact:
     fit, error = analysis.fit, analysis.fit.std_errors[column]
-    other = analysis.surface.plane.coefficients if analysis.surface.plane else content.coefficients
 
     def beside(value: float, uncertainty: float = error) -> Fact:
         return Fact(number(value, uncertainty), float(value))
@@ -76,9 +76,8 @@ def _of_term(analysis: Analysis, content: Content, kind: str, column: int) -> Fa
         defined = fit.intercept and column and not fit.solution.aliases
         return Fact.of(variance_inflation(fit)[column - 1]) if defined else Fact()
     if kind in ("b", "best"):
-        return beside((fit.estimates if other is None or kind == "best" else other)[column])
-    # Standard errors and tests belong to the least-squares fit only.
-    if other is not None:
+        return beside((fit if kind == "best" else analysis.surface).estimates[column])
+    if analysis.surface.inference is None:
         return Fact()
     if kind in ("low", "high"):
         low, high = (ends[column] for ends in fit.intervals)

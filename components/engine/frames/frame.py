@@ -4,15 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.analysis.moves import move_key
 from regplane.components.engine.caching.turns import computing
 from regplane.components.engine.display.markup import say
 from regplane.components.engine.frames.remarks import captions, remarks, selection
-from regplane.components.engine.resolving import FindSource, Resolved, built_in, resolve
+from regplane.components.engine.resolving import Resolved
 from regplane.components.engine.scene import draw_scene
 from regplane.components.engine.settings import shared as s
 from regplane.components.engine.settings.link import Link
+from regplane.components.engine.settings.problems import Problem
 from regplane.components.engine.views import VIEW, VIEWS
 from regplane.components.engine.views.equation import equation
 from regplane.components.engine.views.view import Content, View
@@ -26,7 +27,7 @@ PARTS = ("equation", "panel", "remarks", "caption", "selection")
 class Frame:
     resolved: Resolved
     view: View
-    problems: list[str]
+    problems: list[Problem]
     # Each is None when nothing could be fitted, or drawn.
     analysis: Analysis | None = None
     content: Content | None = None
@@ -40,45 +41,44 @@ class Frame:
         if analysis is None or content is None:
             return parts | {"panel": self.view.without_fit(self.resolved)}
         return parts | {
-            "equation": content.equation or equation(analysis),
+            "equation": equation(analysis),
             "panel": content.panel,
             "caption": captions(analysis, content.scene),
             "selection": selection(analysis, content.scene),
         }
 
 
-def make_frame(link: Link, find: FindSource = built_in) -> Frame:
-    """Raises InputError if the data cannot be opened."""
-    view, source = VIEWS[link[VIEW]], find(link[s.DATA])
-    resolved = resolve(link, lambda key: source)
-    analysis, objection, problems = None, "", resolved.problems
+def make_frame(resolved: Resolved) -> Frame:
+    view, analysis, problems, applies = VIEWS[resolved.link[VIEW]], None, resolved.problems, True
     try:
         with computing(len(resolved.table)):
             analysis = Analysis(resolved)
-            problems = problems + analysis.problems
-            if (settled := _settled(analysis, view)) != resolved.link:
-                analysis = Analysis(resolved := replace(resolved, link=settled))
-            objection = view.objection(analysis)
+            problems, objection = problems + analysis.problems, view.objection(analysis)
+            applies = not objection
+            link = _written_out(analysis)
+            if applies:
+                link = _changed(link, view.arranges(analysis))
+            if link != resolved.link:
+                analysis = Analysis(resolved := replace(resolved, link=link))
+            if applies and (surface := view.surface(analysis)):
+                analysis = analysis.showing(surface)
             content = (
-                Content(draw_scene(analysis), say(objection)) if objection else view.draw(analysis)
+                view.draw(analysis) if applies else Content(draw_scene(analysis), say(objection))
             )
     except InputError as error:
-        return Frame(resolved, view, [*problems, str(error)], analysis, None, not objection)
-    return Frame(resolved, view, problems, analysis, content, not objection)
+        return Frame(resolved, view, [*problems, Problem(str(error))], analysis, None, applies)
+    return Frame(resolved, view, problems, analysis, content, applies)
 
 
-def _settled(analysis: Analysis, view: View) -> Link:
-    """Writes out the moves and axes in full, so that a later change cannot alter their sense."""
-    link = analysis.link
+def _written_out(analysis: Analysis) -> Link:
+    """With the moves and axes in full, so that a later change cannot alter their sense."""
+    link, axes = analysis.link, analysis.arranged.axes
     changes: dict[str, Any] = dict.fromkeys(s.MOVE.key + key for key in link.family(s.MOVE))
     changes |= {move_key(*cell): value for cell, value in analysis.moves.items()}
     chosen = set(link.family(s.ON_AXIS).values())
-    if len(analysis.arranged.axes) == 2 and chosen and chosen <= analysis.design.predictors.keys():
-        changes |= {
-            f"{s.ON_AXIS.key}{i}": variable.name
-            for i, variable in enumerate(analysis.arranged.axes, 1)
-        }
-    return _changed(link, changes | dict(view.arranges(analysis)))
+    if len(axes) == 2 and chosen and chosen <= analysis.design.predictors.keys():
+        changes |= {f"{s.ON_AXIS.key}{i}": variable.name for i, variable in enumerate(axes, 1)}
+    return _changed(link, changes)
 
 
 def _changed(link: Link, changes: Mapping[str, Any]) -> Link:

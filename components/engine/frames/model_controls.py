@@ -3,7 +3,7 @@
 import numpy as np
 from markupsafe import Markup
 
-from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.display import widgets
 from regplane.components.engine.display.markup import NOTHING, join, tag
 from regplane.components.engine.display.names import listing, short_name

@@ -4,36 +4,29 @@ import re
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
-from annotated_types import Len
-
 from regplane.components.engine.display.numbers import UNDEFINED
 from regplane.components.engine.frames.conditions import read_condition
 from regplane.components.engine.frames.facts import fact, is_fact
-from regplane.components.engine.frames.frame import Frame, make_frame
+from regplane.components.engine.frames.frame import Frame
 from regplane.components.engine.frames.registry import SETTINGS
-from regplane.components.engine.resolving import FindSource
+from regplane.components.engine.records import Length
 from regplane.components.engine.settings import shared as s
-from regplane.components.engine.settings.link import find_setting, read_link
-from regplane.components.engine.settings.reading import READING
+from regplane.components.engine.settings.kinds import Part
+from regplane.components.engine.settings.link import find_setting
 from regplane.components.engine.views import VIEW
-from regplane.regression.errors import InputError
 
-Prose = Annotated[str, Len(0, 1000)]
-Few = Annotated[list[Prose], Len(0, 12)]
+Prose = Annotated[str, Length(1000)]
+Few = Annotated[list[Prose], Length(12)]
 QUOTATION = re.compile(r"\{(\w+)\}")
 NO_DATA = "(not available)"
-# A step's words are about one model in one view.
-SUBJECT = (
-    *(s.DATA, *READING, s.RESPONSE, s.PREDICTORS, s.TRANSFORM, s.SQUARES, s.INTERACTIONS),
-    *(s.INTERCEPT, s.CLUSTERED, s.OMIT, s.DISTANCE, s.ON_AXIS, s.TERM, VIEW),
-)
+# A step's words are about one table and model, and about these as well.
+ALSO_SUBJECT = (s.OMIT, s.TERM, VIEW)
 
 
 @dataclass(frozen=True)
 class Case:
     """Other words, for when the step's own controls have been moved. None keeps the step's."""
 
-    __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
     when: Few = field(default_factory=list)
     text: Prose | None = None
     question: Prose | None = None
@@ -42,8 +35,7 @@ class Case:
 
 @dataclass(frozen=True)
 class Step:
-    __pydantic_config__ = Case.__pydantic_config__
-    link: Annotated[str, Len(0, 20_000)]
+    link: Annotated[str, Length(20_000)]
     text: Prose = ""
     question: Prose = ""
     answer: Prose = ""
@@ -51,7 +43,7 @@ class Step:
     controls: Few = field(default_factory=list)
     # What must hold for any of its words to be true.
     when: Few = field(default_factory=list)
-    cases: Annotated[list[Case], Len(0, 12)] = field(default_factory=list)
+    cases: Annotated[list[Case], Length(12)] = field(default_factory=list)
 
     def words(self, case: Case | None = None) -> dict[str, str]:
         own = {"text": self.text, "question": self.question, "answer": self.answer}
@@ -60,13 +52,9 @@ class Step:
 
 
 class Narrator:
-    def __init__(self, step: Step, find: FindSource) -> None:
-        self._step = step
-        self._own: Frame | None
-        try:
-            self._own = make_frame(read_link(step.link, SETTINGS)[0], find)
-        except InputError:
-            self._own = None
+    def __init__(self, step: Step, own: Frame | None) -> None:
+        """`own` is the frame of the step's own link, unless its data are missing."""
+        self._step, self._own = step, own
 
     def narrate(self, frame: Frame | None) -> dict[str, Any]:
         """`strayed` says that the words are about the step's own screen, and not about this one."""
@@ -115,6 +103,9 @@ def _changed_subject(frame: Frame, own: Frame) -> list[str]:
     return [
         key
         for key in now.keys() | then.keys()
-        if (setting := find_setting(key, SETTINGS)) in SUBJECT
+        if (
+            (setting := find_setting(key, SETTINGS)).part in (Part.TABLE, Part.MODEL)
+            or setting in ALSO_SUBJECT
+        )
         and now.get(key, setting.default) != then.get(key, setting.default)
     ]

@@ -1,7 +1,10 @@
 """Every key that a link can hold, in the order in which links are written."""
 
+from typing import Any
+
 from regplane.components.engine.scene.layers import LAYERS
 from regplane.components.engine.settings import shared as s
+from regplane.components.engine.settings.kinds import Setting
 from regplane.components.engine.settings.link import by_key
 from regplane.components.engine.settings.reading import READING
 from regplane.components.engine.sources import BUILT_IN
@@ -17,3 +20,13 @@ SETTINGS = by_key(
     *(layer.switch for layer in LAYERS),
     *(s.AXES, s.CAMERA),
 )
+
+
+def resets_of(changed: Setting[Any]) -> list[str]:
+    """The keys, and families of keys, that stop making sense when this setting changes."""
+    stale = [key for key, other in SETTINGS.items() if other.about & changed.alters]
+    return [key for key in (*stale, *changed.also_resets) if key != changed.key]
+
+
+# The page applies this table to every change that the user makes.
+RESETS = {key: stale for key, setting in SETTINGS.items() if (stale := resets_of(setting))}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.analysis.moves import read_moves
 from regplane.components.engine.display import explain, widgets
 from regplane.components.engine.display.markup import NOTHING, join, say, tag
@@ -15,6 +15,7 @@ from regplane.components.engine.scene.layers.points import row_numbers
 from regplane.components.engine.scene.scatter import Scatter
 from regplane.components.engine.scene.scene import Scene
 from regplane.components.engine.settings import shared as s
+from regplane.components.engine.settings.problems import Problem
 from regplane.components.engine.views.decisions import decisions
 from regplane.components.engine.views.leaving_out import bring_all_back, leave_out_button
 from regplane.components.engine.views.rows import row_name
@@ -24,11 +25,11 @@ from regplane.regression.model import BY_HAND
 WAITING = "Waiting for more runs."
 
 
-def problem(text: str) -> Markup:
-    return tag("p", text, class_="problem")
+def complaint(problem: Problem) -> Markup:
+    return tag("p", problem.on_screen(), class_="problem")
 
 
-def remarks(resolved: Resolved, analysis: Analysis | None, problems: Sequence[str]) -> Markup:
+def remarks(resolved: Resolved, analysis: Analysis | None, problems: Sequence[Problem]) -> Markup:
     """`analysis` is None when there is no fit to show."""
     source, table = resolved.source, resolved.table
     parts = [say(note) for note in table.notes] if source.room else []
@@ -36,10 +37,10 @@ def remarks(resolved: Resolved, analysis: Analysis | None, problems: Sequence[st
         empty = WAITING if source.growing else "This room is closed, and has no runs to show."
         parts.append(say(empty))
     else:
-        parts = [*map(problem, problems), *parts]
+        parts = [*map(complaint, problems), *parts]
     if analysis:
         parts += [_barred_distance(analysis), *map(say, _about_the_fit(analysis))]
-    return join([*parts, bring_all_back(resolved), _moved(resolved, analysis), decisions(resolved)])
+    return join([*parts, bring_all_back(resolved), _moved(resolved), decisions(resolved)])
 
 
 def _about_the_fit(analysis: Analysis) -> list[str]:
@@ -69,14 +70,14 @@ def _runs_wanted(analysis: Analysis) -> list[str]:
 
 
 def _barred_distance(analysis: Analysis) -> Markup:
-    if not analysis.distance_obstacle:
+    if analysis.distance == analysis.link[s.DISTANCE]:
         return NOTHING
     accept = widgets.button("Keep them vertical", {s.DISTANCE.key: None})
     return say("The distances shown are vertical.") + accept
 
 
-def _moved(resolved: Resolved, analysis: Analysis | None) -> Markup:
-    moves = analysis.moves if analysis else read_moves(resolved.link, resolved.table)[0]
+def _moved(resolved: Resolved) -> Markup:
+    moves = read_moves(resolved.link, resolved.table)[0]
     if not moves:
         return NOTHING
     rows = sorted({row for row, _ in moves})
@@ -90,10 +91,10 @@ def captions(analysis: Analysis, scene: Scene) -> Markup:
     if isinstance(scene, Scatter):
         if analysis.arranged.held:
             sentences.append(_about_held(analysis, scene))
-        if len(analysis.arranged.drawn_rows) < analysis.fit.n:
+        if (drawn := len(analysis.arranged.drawn_rows)) < analysis.fit.n:
             sentences.append(
-                f"The fit uses {analysis.fit.n:,} rows; {len(analysis.arranged.drawn_rows):,} are drawn, the "
-                "extremes among them."
+                f"The fit uses {analysis.fit.n:,} rows; {drawn:,} are drawn, "
+                "the extremes among them."
             )
     return join(map(say, sentences))
 
@@ -115,11 +116,8 @@ def selection(analysis: Analysis, scene: Scene) -> Markup:
     parts = [tag("b", capitalised(row_name(analysis.table, row)))]
     if analysis.selected is not None and isinstance(scene, Scatter):
         which, sigma = analysis.arranged.drawn_rows == row, analysis.fit.sigma
-        numbers = [
-            f"{caption} {number(values[which][0], min(sigma, abs(values[which][0])))}"
-            for caption, values in row_numbers(scene.cloud)
-            if caption != "ŷ"
-        ]
+        values = [(caption, each[which][0]) for caption, each in row_numbers(scene.cloud)]
+        numbers = [f"{c} {number(v, min(sigma, abs(v)))}" for c, v in values if c != "ŷ"]
         parts.append(tag("span", ", ".join(numbers), class_="detail"))
     deselect = widgets.button("×", {s.SELECT.key: None}, aria_label="Deselect")
     return join([*parts, leave_out_button(analysis.resolved, row), deselect])

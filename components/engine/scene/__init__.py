@@ -2,28 +2,19 @@
 
 from collections.abc import Collection, Sequence
 
-from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.scene.box import fit_box
 from regplane.components.engine.scene.cloud import Cloud
 from regplane.components.engine.scene.layers import LAYERS, Layer
 from regplane.components.engine.scene.scatter import Scatter
-from regplane.regression.table import Floats
 
 
 def draw_scene(
-    analysis: Analysis,
-    coefficients: Floats | None = None,
-    *,
-    colour: str = "plane",
-    skip: Collection[Layer] = (),
-    include: Sequence[Sequence[float]] = (),
+    analysis: Analysis, *, skip: Collection[Layer] = (), include: Sequence[Sequence[float]] = ()
 ) -> Scatter:
-    """The layers that are switched on, for the analysis's own fit or for other coefficients.
-
-    The axes make room for the points in `include`.
-    """
-    cloud = Cloud(analysis, coefficients)
-    scatter = Scatter(cloud, fit_box(cloud, include), colour)
+    """The layers that are switched on. The axes make room for the points in `include`."""
+    cloud = Cloud(analysis)
+    scatter = Scatter(cloud, fit_box(cloud, include))
     for layer in LAYERS:
         wanted = analysis.link[layer.switch] and layer not in skip
         if wanted and layer.applies(analysis) and not layer.obstacle(analysis):

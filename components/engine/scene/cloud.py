@@ -7,19 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from regplane.components.engine.analysis.analysis import MAX_DRAWN, Analysis
-from regplane.regression.design import Design
+from regplane.components.engine.analysis import Analysis
+from regplane.components.engine.analysis.arrangement import MAX_DRAWN
 from regplane.regression.estimators.distances import DISTANCES
 from regplane.regression.lazy import cached_property
 from regplane.regression.table import Floats
 
 
 class Cloud:
-    def __init__(self, analysis: Analysis, coefficients: Floats | None = None) -> None:
-        self.analysis = analysis
-        fit, drawn = analysis.fit, analysis.arranged.drawn
-        self.plane = analysis.surface.plane if coefficients is None else None
-        self.coefficients = fit.solution.coefficients if coefficients is None else coefficients
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis, self.surface, self.plane = analysis, analysis.surface, analysis.surface.plane
+        drawn = analysis.arranged.drawn
         self.held = {
             variable.name: analysis.arranged.value_at(variable)
             for variable in analysis.arranged.held
@@ -29,19 +27,18 @@ class Cloud:
         self.observed: Floats = np.zeros((3, len(analysis.arranged.drawn_rows)))
         for row, variable in zip(self.observed, analysis.arranged.axes, strict=False):
             row[:] = variable.values[drawn]
-        self.observed[2] = y = fit.y[drawn]
+        self.observed[2] = analysis.fit.y[drawn]
 
+        self.fitted = self.surface.fitted(drawn)
         if self.plane:
-            self.fitted: Floats = fit.x[drawn] @ self.plane.coefficients
             self.residuals = self.plane.distances[drawn]
             self.points, self.feet = self._meet()
             return
-        self.fitted = fit.fitted[drawn] if coefficients is None else fit.x[drawn] @ coefficients
-        self.residuals = fit.residuals[drawn] if coefficients is None else y - self.fitted
+        self.residuals = self.surface.residuals(drawn)
         self.points, self.feet = self.observed, self.observed.copy()
         self.feet[2] = self.fitted
         if self.held:
-            self.feet[2] = self.heights_at(self.observed, self.coefficients, self.groups)
+            self.feet[2] = self.heights_at(self.observed, self.groups)
             self.points = self.feet + np.outer([0, 0, 1], self.residuals)
 
     @cached_property
@@ -66,15 +63,11 @@ class Cloud:
             values[self.analysis.arranged.group.name] = chosen
         return values | self.held
 
-    def rows_at(self, places: Floats, group: Any = None, design: Design | None = None) -> Floats:
-        return (design or self.analysis.design).matrix(self.values_at(places, group))
+    def rows_at(self, places: Floats) -> Floats:
+        return self.surface.design.matrix(self.values_at(places))
 
-    def heights_at(
-        self, places: Floats, coefficients: Floats, group: Any = None, design: Design | None = None
-    ) -> Floats:
-        """Several columns of coefficients give several columns of heights."""
-        with np.errstate(all="ignore"):
-            return self.rows_at(places, group, design) @ coefficients
+    def heights_at(self, places: Floats, group: Any = None) -> Floats:
+        return self.surface.mean_at(self.values_at(places, group))
 
     @cached_property
     def slice_of_plane(self) -> tuple[Floats, float]:
@@ -117,7 +110,6 @@ class Cloud:
             row[:] = values[variable.name]
         points[2] = analysis.response.apply(analysis.response.column.values[rows])
         with np.errstate(all="ignore"):
-            shift = analysis.design.matrix(values | self.held) - analysis.design.matrix(values)
-            points[2] += shift @ self.coefficients
+            points[2] += self.surface.mean_at(values | self.held) - self.surface.mean_at(values)
         known = np.isfinite(points).all(axis=0)
         return rows[known] + 1.0, points[:, known]

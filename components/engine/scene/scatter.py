@@ -1,4 +1,4 @@
-"""A canvas that holds a fitted model's cloud, and can draw surfaces over its floor."""
+"""A scene that holds a fitted model's cloud, and can draw surfaces over its floor."""
 
 from typing import Any
 
@@ -10,15 +10,16 @@ from regplane.components.engine.scene.box import Box, Range
 from regplane.components.engine.scene.cloud import Cloud
 from regplane.components.engine.scene.grid import Grid, grid, ruler
 from regplane.components.engine.scene.scene import Axis, Scene
-from regplane.regression.design import Design, Variable
+from regplane.regression.design import Variable
 from regplane.regression.lazy import cached_property
+from regplane.regression.surface import Surface
 from regplane.regression.table import Floats
 
 TITLE_LETTERS = 28
 
 
 class Scatter(Scene):
-    def __init__(self, cloud: Cloud, box: Box, colour: str) -> None:
+    def __init__(self, cloud: Cloud, box: Box) -> None:
         analysis = cloud.analysis
         floor: list[Axis | None] = [
             _axis(v, box.ranges[i]) for i, v in enumerate(analysis.arranged.axes)
@@ -29,7 +30,8 @@ class Scatter(Scene):
             if axis := axes[i]:
                 axes[i] = Axis(f"adjusted {axis.title}", axis.ticks)
         super().__init__(box, axes, flat=len(floor) == 1)
-        self.analysis, self.cloud, self.colour = analysis, cloud, colour
+        self.analysis, self.cloud = analysis, cloud
+        self.colour = "hand" if analysis.surface.method == "by hand" else "plane"
 
     def has(self, *prefixes: str) -> bool:
         """Whether a mark with such a name was drawn."""
@@ -45,11 +47,13 @@ class Scatter(Scene):
         ]
         return grid(rulers[0], None if self.flat else rulers[1])
 
-    def heights(
-        self, coefficients: Floats, group: Any = None, design: Design | None = None
-    ) -> Floats:
-        """At each node of the grid."""
-        return self.cloud.heights_at(self.grid.values, coefficients, group, design)
+    def nodes_of(self, surface: Surface, group: Any = None) -> Floats:
+        """The grid, lifted onto a surface."""
+        return self.grid.lifted(surface.mean_at(self.cloud.values_at(self.grid.values, group)))
+
+    def heights(self, coefficients: Floats) -> Floats:
+        """At each node of the grid, for each column of other coefficients of the same terms."""
+        return self.analysis.surface.mean_at(self.cloud.values_at(self.grid.values), coefficients)
 
     def surface(
         self, name: str, nodes: Floats, colour: str, opacity: float, on: Grid | None = None

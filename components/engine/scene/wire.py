@@ -1,4 +1,4 @@
-"""A canvas as JSON. Arrays go in a pool that the frames of one answer share."""
+"""A scene as JSON. Arrays go in a pool that the frames of one answer share."""
 
 from base64 import b64encode
 from typing import Any

@@ -1,1 +1,1 @@
-"""What the screen shows, as one value, and the settings that it is made of."""
+"""The settings that make up a link, each declared once, and the problems that they can have."""

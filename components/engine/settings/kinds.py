@@ -1,5 +1,6 @@
 """The kinds of setting. Each knows how its value is read from a link and written back."""
 
+import enum
 import math
 import re
 from collections.abc import Mapping, Sequence
@@ -13,6 +14,34 @@ T = TypeVar("T")
 EPOCH = datetime(1970, 1, 1)
 
 
+class Part(enum.Enum):
+    """What a setting belongs to. All but the picture's are also flags and Python keywords."""
+
+    TABLE = enum.auto()
+    SAMPLE = enum.auto()
+    MODEL = enum.auto()
+    PICTURE = enum.auto()
+
+
+class Thing(enum.Flag):
+    """What a setting's value can be about. When that thing changes, the setting is reset."""
+
+    NOTHING = 0
+    SOURCE = enum.auto()
+    SHEET = enum.auto()
+    LINES = enum.auto()
+    COLUMNS = enum.auto()
+    ROWS = enum.auto()
+    UNITS = enum.auto()
+    DRAW = enum.auto()
+    FIT = enum.auto()
+
+    @property
+    def and_below(self) -> "Thing":
+        """This and all that is listed after it, since each rests on those before."""
+        return Thing(sum(thing.value for thing in Thing if thing.value >= self.value))
+
+
 @dataclass(frozen=True, eq=False)
 class Setting(Generic[T]):
     """A key that ends in a dot stands for a family, with one member for each column."""
@@ -21,8 +50,12 @@ class Setting(Generic[T]):
     label: str
     default: T
     _: KW_ONLY
-    # Keys, or families, that stop making sense when the user changes this one.
-    clears: tuple[str, ...] = ()
+    part: Part = Part.PICTURE
+    about: Thing = Thing.SOURCE
+    # What becomes another thing when the user changes this setting.
+    alters: Thing = Thing.NOTHING
+    # Keys of its own view that a change also resets.
+    also_resets: tuple[str, ...] = ()
 
     def read(self, texts: Sequence[str]) -> T:
         raise NotImplementedError

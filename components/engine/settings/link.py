@@ -1,4 +1,4 @@
-"""A Scenario, and the link that is its written form."""
+"""A Link holds the settings of one screen. Its written form is a query string."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from urllib.parse import parse_qs, urlencode
 
 from regplane.components.engine.settings.kinds import Setting
+from regplane.components.engine.settings.problems import Problem
 from regplane.regression.errors import InputError
 
 T = TypeVar("T")
@@ -29,10 +30,10 @@ class Link:
         start = len(setting.key)
         return {key[start:]: v for key, v in self.values.items() if key.startswith(setting.key)}
 
-    def updated(self, values: Mapping[str, Any]) -> "Scenario":
+    def updated(self, values: Mapping[str, Any]) -> "Link":
         return Link({**self.values, **values})
 
-    def without(self, keys: Iterable[str]) -> "Scenario":
+    def without(self, keys: Iterable[str]) -> "Link":
         gone = set(keys)
         return Link({key: value for key, value in self.values.items() if key not in gone})
 
@@ -48,14 +49,14 @@ def find_setting(key: str, settings: Settings) -> Setting[Any]:
     return settings[family + dot]
 
 
-def read_link(query: str, settings: Settings) -> tuple[Link, list[str]]:
-    """The good values, and a sentence about each bad one."""
+def read_link(query: str, settings: Settings) -> tuple[Link, list[Problem]]:
+    """The good values, and a problem for each bad one."""
     values, problems = {}, []
     for key, texts in parse_qs(query.removeprefix("?"), keep_blank_values=True).items():
         try:
             values[key] = find_setting(key, settings).read(texts)
         except InputError as error:
-            problems.append(ignored(key, texts[-1], str(error)))
+            problems.append(Problem(str(error), key, texts[-1]))
     return Link(values), problems[:MAX_PROBLEMS]
 
 
@@ -65,8 +66,3 @@ def write_link(link: Link, settings: Settings) -> str:
     written.sort(key=lambda entry: order.index(entry[0]))
     pairs = [(key, text) for setting, key, value in written for text in setting.write(value)]
     return urlencode(pairs, safe=",:")
-
-
-def ignored(key: str, text: str, reason: str) -> str:
-    pair = f"{key}={text}"
-    return f"“{pair[:60]}{'…' * (len(pair) > 60)}” was ignored: {reason.removesuffix('.')}."

@@ -4,9 +4,17 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from regplane.components.engine.settings.kinds import Choice, Flag, Names, Setting, Text, Whole
+from regplane.components.engine.settings.kinds import (
+    Choice,
+    Flag,
+    Names,
+    Part,
+    Setting,
+    Text,
+    Thing,
+    Whole,
+)
 from regplane.components.engine.settings.link import Link
-from regplane.components.engine.settings.shared import OF_MODEL, OF_TABLE
 from regplane.regression.reading.choices import READINGS, ColumnChoices, line_spans
 from regplane.regression.reading.delimited import text_encoding
 
@@ -28,12 +36,14 @@ class Encoding(Choice):
         return texts[-1]
 
 
-# What stops making sense when the rows change, the names, or the whole table.
-_OF_ROWS = (*OF_MODEL, "omit", "select", "page", "at.")
-_OF_NAMES = (*OF_TABLE, "missing.", "text.", "century.", "guess")
-_OF_LINES = (*_OF_NAMES, "header", "first", "last", "skip")
+def _of_table(about: Thing, alters: Thing) -> dict[str, Any]:
+    return {"part": Part.TABLE, "about": about, "alters": alters.and_below}
 
-SHEET = Text("sheet", "Sheet", "", clears=(*_OF_LINES, "table"))
+
+_OF_UNITS = _of_table(Thing.COLUMNS, Thing.FIT)
+_OF_UNITS["alters"] |= Thing.UNITS
+
+SHEET = Text("sheet", "Sheet", "", **_of_table(Thing.SOURCE, Thing.SHEET))
 ENCODING = Encoding(
     "encoding",
     "Encoding",
@@ -59,7 +69,7 @@ ENCODING = Encoding(
         "cp949": "Korean",
         "mac-roman": "Western European (Mac)",
     },
-    clears=_OF_NAMES,
+    **_of_table(Thing.SOURCE, Thing.COLUMNS),
 )
 SEPARATOR = Choice(
     "separator",
@@ -75,20 +85,25 @@ SEPARATOR = Choice(
         "spaces": "Two or more spaces",
         "none": "No separator",
     },
-    clears=(*_OF_LINES, "table"),
+    **_of_table(Thing.SOURCE, Thing.SHEET),
 )
-MERGED = Flag("merged", "Merged cells fill their rows", True, clears=_OF_ROWS)
-TABLE = Text("table", "Table", "", clears=_OF_LINES)
-HEADER = Lines("header", "Lines of names", "", clears=_OF_NAMES)
-FIRST = Whole("first", "First line of data", 0, 0, 10**7, clears=_OF_ROWS)
-LAST = Whole("last", "Last line of data", 0, 0, 10**7, clears=_OF_ROWS)
-SKIP = Lines("skip", "Lines to skip", "", clears=_OF_ROWS)
-ROW_NAMES = Flag("rownames", "An unnamed first column names the rows", True, clears=_OF_NAMES)
+MERGED = Flag("merged", "Merged cells fill their rows", True, **_of_table(Thing.SOURCE, Thing.ROWS))
+TABLE = Text("table", "Table", "", **_of_table(Thing.SHEET, Thing.LINES))
+HEADER = Lines("header", "Lines of names", "", **_of_table(Thing.LINES, Thing.COLUMNS))
+FIRST = Whole("first", "First line of data", 0, 0, 10**7, **_of_table(Thing.LINES, Thing.ROWS))
+LAST = Whole("last", "Last line of data", 0, 0, 10**7, **_of_table(Thing.LINES, Thing.ROWS))
+SKIP = Lines("skip", "Lines to skip", "", **_of_table(Thing.LINES, Thing.ROWS))
+ROW_NAMES = Flag(
+    "rownames",
+    "An unnamed first column names the rows",
+    True,
+    **_of_table(Thing.SOURCE, Thing.COLUMNS),
+)
 
-MISSING = Names("missing", "Counts as missing", (), clears=OF_MODEL)
-KEEP_CODES = Names("keep", "Keep codes as data in", (), clears=OF_MODEL)
-TYPE = Choice("type.", "Type", "", options={"": "As read", **READINGS}, clears=(*OF_MODEL, "at."))
-MISSING_IN = Names("missing.", "Counts as missing", (), clears=OF_MODEL)
+MISSING = Names("missing", "Counts as missing", (), **_of_table(Thing.SOURCE, Thing.FIT))
+KEEP_CODES = Names("keep", "Keep codes as data in", (), **_of_table(Thing.COLUMNS, Thing.FIT))
+TYPE = Choice("type.", "Type", "", options={"": "As read", **READINGS}, **_OF_UNITS)
+MISSING_IN = Names("missing.", "Counts as missing", (), **_of_table(Thing.COLUMNS, Thing.FIT))
 TEXT = Choice(
     "text.",
     "Text among the numbers",
@@ -98,11 +113,11 @@ TEXT = Choice(
         "number": "gives its number",
         "zero": "gives its number, or 0 for a dash",
     },
-    clears=OF_MODEL,
+    **_of_table(Thing.COLUMNS, Thing.FIT),
 )
-CENTURY = Whole("century.", "Two-digit years begin", 0, 1000, 2900, clears=(*OF_MODEL, "at."))
+CENTURY = Whole("century.", "Two-digit years begin", 0, 1000, 2900, **_OF_UNITS)
 # The response, for as long as it is only the app's guess.
-GUESS = Text("guess", "Guessed response", "")
+GUESS = Text("guess", "Guessed response", "", about=Thing.COLUMNS)
 
 # Each has the name of a field of FileChoices.
 _OF_FILE = (SHEET, ENCODING, SEPARATOR, MERGED, TABLE, HEADER, FIRST, LAST, SKIP, ROW_NAMES)

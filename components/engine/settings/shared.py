@@ -1,5 +1,7 @@
 """The settings that every view shares. Data sets, layers and views declare their own."""
 
+from typing import Any
+
 from regplane.components.engine.settings.kinds import (
     Camera,
     Choice,
@@ -7,22 +9,21 @@ from regplane.components.engine.settings.kinds import (
     Names,
     Number,
     Numbers,
+    Part,
     Ranges,
     Text,
+    Thing,
     Value,
     Whole,
 )
 from regplane.regression.design import TRANSFORMS
 from regplane.regression.stream import MAX_SEED
 
-# What belongs to one sample, to one model, and to one table.
-OF_SAMPLE = ("omit", "move.")
-OF_MODEL = ("axes", "hand.", "reveal", "term")
-OF_TABLE = (
-    *OF_MODEL,
-    *("y", "x", "as.", "square", "interact", "intercept", "on.", "at.", "distance"),
-    *("type.", "keep", "omit", "move.", "select", "page", "against", "ridge"),
-)
+# The usual ways to belong to a part.
+OF_MODEL: dict[str, Any] = {"part": Part.MODEL, "about": Thing.COLUMNS, "alters": Thing.FIT}
+OF_SAMPLE: dict[str, Any] = {"part": Part.SAMPLE}
+OF_DRAW: dict[str, Any] = {"part": Part.SAMPLE, "alters": Thing.DRAW}
+OF_ROWS: dict[str, Any] = {"part": Part.SAMPLE, "about": Thing.ROWS | Thing.DRAW}
 
 MAX_STEPS = 200
 
@@ -30,18 +31,18 @@ LESSON = Text("lesson", "Lesson", "")
 STEP = Whole("step", "Step", 1, 1, MAX_STEPS)
 ANSWER = Flag("answer", "Show the answer", False)
 
-DATA = Text("data", "Data set", "textbook")
+DATA = Text("data", "Data set", "textbook", part=Part.TABLE, alters=Thing.SOURCE.and_below)
 
-RESPONSE = Text("y", "Response", "", clears=OF_MODEL)
-PREDICTORS = Names("x", "Predictors", (), clears=OF_MODEL)
+RESPONSE = Text("y", "Response", "", **OF_MODEL)
+PREDICTORS = Names("x", "Predictors", (), **OF_MODEL)
 TRANSFORM = Choice(
-    "as.", "Transform", "", options={"": "as it is", **{t: t for t in TRANSFORMS}}, clears=OF_MODEL
+    "as.", "Transform", "", options={"": "as it is", **{t: t for t in TRANSFORMS}}, **OF_MODEL
 )
-SQUARES = Names("square", "Add a square", (), clears=OF_MODEL[1:])
-INTERACTIONS = Names("interact", "Add an interaction", (), clears=OF_MODEL[1:])
-INTERCEPT = Flag("intercept", "Intercept", True, clears=OF_MODEL[1:])
-CLUSTERED = Flag("clustered", "Cluster standard errors by student", True)
-OMIT = Numbers("omit", "Rows left out", ())
+SQUARES = Names("square", "Add a square", (), **OF_MODEL)
+INTERACTIONS = Names("interact", "Add an interaction", (), **OF_MODEL)
+INTERCEPT = Flag("intercept", "Intercept", True, **OF_MODEL)
+CLUSTERED = Flag("clustered", "Cluster standard errors by student", True, **OF_MODEL)
+OMIT = Numbers("omit", "Rows left out", (), **OF_ROWS)
 DISTANCE = Choice(
     "distance",
     "Distance",
@@ -52,18 +53,18 @@ DISTANCE = Choice(
         "horizontal-2": "Along the second predictor",
         "perpendicular": "Perpendicular",
     },
-    clears=("axes",),
+    **OF_MODEL,
 )
 
-SEED = Whole("seed", "Seed", 1, 0, MAX_SEED, clears=OF_SAMPLE)
-NOISE = Number("noise", "Noise", 1, 0, 3, 0.01)
+SEED = Whole("seed", "Seed", 1, 0, MAX_SEED, **OF_DRAW)
+NOISE = Number("noise", "Noise", 1, 0, 3, 0.01, **OF_SAMPLE)
 SIZE = Whole(
     "n",
     "Sample size",
     50,
     3,
     10_000,
-    clears=OF_SAMPLE,
+    **OF_DRAW,
     stops=(
         *range(3, 100),
         *range(100, 200, 5),
@@ -75,16 +76,17 @@ SIZE = Whole(
     ),
 )
 
-ON_AXIS = Text("on.", "Axis", "", clears=(*OF_MODEL, "at."))
-AT = Value("at.", "Value", 0)
+ON_AXIS = Text("on.", "Axis", "", **OF_MODEL)
+AT = Value("at.", "Value", 0, about=Thing.UNITS)
 # Its members are a row and a column, as in move.6.income.
-MOVE = Value("move.", "Move", 0)
-SELECT = Whole("select", "Row", 0, 0, 10**7)
-TERM = Text("term", "Slope of", "")
-AXES = Ranges("axes", "Axes", ())
+MOVE = Value("move.", "Move", 0, **OF_ROWS)
+SELECT = Whole("select", "Row", 0, 0, 10**7, about=Thing.ROWS)
+TERM = Text("term", "Slope of", "", about=Thing.FIT)
+AXES = Ranges("axes", "Axes", (), about=Thing.FIT)
 CAMERA = Camera(
     "camera",
     "Camera",
     "3d",
     options={"3d": "3D", "x1": "From {0}", "x2": "From {1}", "top": "Top", "edge": "Edge-on"},
+    about=Thing.NOTHING,
 )

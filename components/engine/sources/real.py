@@ -4,7 +4,7 @@ from dataclasses import replace
 from importlib.resources import files
 from typing import Any
 
-from regplane.components.engine.sources.files import file_source
+from regplane.components.engine.sources.file import File
 from regplane.components.engine.sources.source import Source
 from regplane.regression.table import Table
 
@@ -20,8 +20,9 @@ def _shipped(key: str, units: dict[str, str], **details: Any) -> Source:
         }
         return replace(table, columns=columns)
 
-    path = files("regression") / "datasets" / f"{key}.csv"
-    return file_source(key, path.name, path.read_bytes, with_units, group="Real", **details)
+    path = files("regplane.regression") / "datasets" / f"{key}.csv"
+    file = File(path.name, path.read_bytes, finish=with_units)
+    return Source(key, content=file, group="Real", **details)
 
 
 SOURCES = (

@@ -5,7 +5,7 @@ from typing import Any
 
 from regplane.components.engine.settings.kinds import Choice, Number, Setting, exact
 from regplane.components.engine.settings.link import Link
-from regplane.components.engine.settings.shared import NOISE, SEED, SIZE
+from regplane.components.engine.settings.shared import NOISE, OF_SAMPLE, SEED, SIZE
 from regplane.components.engine.sources.source import Source
 from regplane.regression import simulations, tapping
 from regplane.regression.table import Table
@@ -21,14 +21,15 @@ ERRORS = Choice(
         "heavy-tailed": "Heavy-tailed",
         "autocorrelated": "Autocorrelated",
     },
+    **OF_SAMPLE,
 )
 SANDBOX_SETTINGS = (
-    Number("b0", "True intercept", 0, -3, 3, 0.02),
-    Number("b1", "True slope of x₁", 1, -3, 3, 0.02),
-    Number("b2", "True slope of x₂", 0.5, -3, 3, 0.02),
-    Number("rho", "Correlation", 0, -1, 1, 0.01),
-    Number("curvature", "Curvature, x₁²", 0, -1.5, 1.5, 0.01),
-    Number("interaction", "Interaction, x₁·x₂", 0, -1.5, 1.5, 0.01),
+    Number("b0", "True intercept", 0, -3, 3, 0.02, **OF_SAMPLE),
+    Number("b1", "True slope of x₁", 1, -3, 3, 0.02, **OF_SAMPLE),
+    Number("b2", "True slope of x₂", 0.5, -3, 3, 0.02, **OF_SAMPLE),
+    Number("rho", "Correlation", 0, -1, 1, 0.01, **OF_SAMPLE),
+    Number("curvature", "Curvature, x₁²", 0, -1.5, 1.5, 0.01, **OF_SAMPLE),
+    Number("interaction", "Interaction, x₁·x₂", 0, -1.5, 1.5, 0.01, **OF_SAMPLE),
     ERRORS,
 )
 RUNS_MODEL = {"y": "taps", "x": ("hand", "finger"), "simple": False, "shadows": False}
@@ -59,7 +60,7 @@ ERRORS_IN_R = {
 
 
 def _sandbox_in_r(link: Link) -> str:
-    order = "\nz <- z[order(z[, 1]), ]" * (link[ERRORS] == "autocorrelated")
+    order = "\nz <- z[order(z[, 1]), ]" if link[ERRORS] == "autocorrelated" else ""
     return SANDBOX_IN_R.format(order=order, errors=ERRORS_IN_R[link[ERRORS]])
 
 
@@ -81,7 +82,7 @@ def _simulation(
 
     return Source(
         draw.__name__,
-        load=lambda link: draw(**{setting.key: link[setting] for setting in settings}),
+        content=lambda link: draw(**{setting.key: link[setting] for setting in settings}),
         group="Simulated",
         defaults={SEED.key: seed, NOISE.key: NOISE.default, SIZE.key: n},
         first_model={"y": response, "x": ("x1", "x2")},
@@ -94,7 +95,7 @@ def _simulation(
 def _class(key: str, table: Callable[[tapping.Experiment], Table], **details: Any) -> Source:
     return Source(
         key,
-        load=lambda link: table(tapping.simulated_class(int(link[SEED]))),
+        content=lambda link: table(tapping.simulated_class(int(link[SEED]))),
         group="Finger tapping",
         credit="A simulated class: these students are made up.",
         defaults={SEED.key: 1},

@@ -4,9 +4,11 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from regplane.components.engine.caching.cache import Caches
 from regplane.components.engine.settings.kinds import Setting
 from regplane.components.engine.settings.link import Link
 from regplane.components.engine.settings.reading import reading_choices
+from regplane.components.engine.sources.file import File
 from regplane.regression.reading import Sheet
 from regplane.regression.table import Table
 from regplane.regression.tapping import RunNames
@@ -16,30 +18,50 @@ from regplane.regression.tapping import RunNames
 class Source:
     key: str
     title: str
-    load: Callable[[Link], Table]
+    # A file to read, or a function that makes the table.
+    content: File | Callable[[Link], Table]
     group: str = "Yours"
     question: str = ""
     credit: str = ""
     # Values for link keys that the link leaves out.
     defaults: Mapping[str, Any] = field(default_factory=dict)
-    # The opening model, for a link that names no predictors. Without one, a model is suggested.
+    # Link values for a link that names no predictors. Without them, a model is suggested.
     first_model: Mapping[str, Any] = field(default_factory=dict)
     # A simulation's own settings, and R statements that draw its table as `d`.
     settings: tuple[Setting[Any], ...] = ()
     r_code: Callable[[Link], str] | None = None
-    # For a file: the cells of the chosen sheet.
-    sheet: Callable[[Link], Sheet] | None = None
-    # Changes whenever the data behind the key do.
+    # A class room's id. A room stores which runs are left out, so a link's `omit` does not apply.
+    room: str = ""
+    # Changes whenever a room's data do.
     version: Hashable = 0
     # Whether rows are still arriving, so that too few of them is no fault.
     growing: bool = False
-    # A class room's id. A room stores which runs are left out, so a link's `omit` does not apply.
-    room: str = ""
+
+    @property
+    def file(self) -> File | None:
+        return self.content if isinstance(self.content, File) else None
+
+    @property
+    def origin(self) -> str:
+        """The name under which all that is cached of it can be forgotten."""
+        return self.file.digest if self.file else self.key
 
     def identity(self, link: Link) -> Hashable:
-        """Equal for two links only if they load the same table."""
-        reading = reading_choices(link) if self.sheet else ()
-        return self.key, self.version, reading, *[link[setting] for setting in self.settings]
+        """Equal for two sources and links only if they give the same table."""
+        if self.file:
+            return self.file.identity, reading_choices(link)
+        if self.room:
+            return self.key, self.version
+        return self.content, *[link[setting] for setting in self.settings]
+
+    def sheet(self, link: Link, caches: Caches) -> Sheet | None:
+        return self.file.sheet(link, caches) if self.file else None
+
+    def table(self, link: Link, caches: Caches) -> Table:
+        if isinstance(content := self.content, File):
+            return content.table(link, caches)
+        cache = caches.simulations if self.settings else caches.data
+        return cache(self.identity(link), lambda: content(link), self.origin, self.version)
 
     def left_out(self, table: Table) -> tuple[int, ...]:
         """Positions, counted from 0, of the rows whose runs the room has left out."""

@@ -1,6 +1,6 @@
 """The views, in the order of their tabs. Each answers one question."""
 
-from regplane.components.engine.settings.kinds import Choice
+from regplane.components.engine.settings.kinds import Choice, Thing
 from regplane.components.engine.views import (
     algebra,
     by_hand,
@@ -24,4 +24,10 @@ VIEWS: dict[str, View] = {
         data.VIEW,
     )
 }
-VIEW = Choice("view", "View", "fit", options={key: view.title for key, view in VIEWS.items()})
+VIEW = Choice(
+    "view",
+    "View",
+    "fit",
+    options={key: view.title for key, view in VIEWS.items()},
+    about=Thing.NOTHING,
+)

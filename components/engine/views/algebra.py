@@ -3,19 +3,18 @@
 import numpy as np
 from markupsafe import Markup
 
-from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.display import widgets
 from regplane.components.engine.display.markup import detail, hint, join, say, table, tag, tinted
 from regplane.components.engine.display.matrices import heat_map, named_matrix
-from regplane.components.engine.display.numbers import count, fraction, number, percent
+from regplane.components.engine.display.numbers import count, number
 from regplane.components.engine.scene import draw_scene
-from regplane.components.engine.settings.kinds import Choice, Number
+from regplane.components.engine.settings.kinds import Choice, Number, Thing
 from regplane.components.engine.views import vectors
-from regplane.components.engine.views.equation import equation
 from regplane.components.engine.views.view import Content, Fact, View, column_name, needs_vertical
 from regplane.regression import algebra
-from regplane.regression.inference import ratio
-from regplane.regression.table import Floats
+from regplane.regression.estimators.ridge import ridge_path
+from regplane.regression.surface import Surface
 
 SHOW = Choice(
     "show",
@@ -23,7 +22,7 @@ SHOW = Choice(
     "matrices",
     options={"matrices": "Matrices", "hat": "Hat matrix", "vectors": "Vector picture"},
 )
-RIDGE = Number("ridge", "Ridge penalty λ", 0, 0, 1e6, 0.1)
+RIDGE = Number("ridge", "Ridge penalty λ", 0, 0, 1e6, 0.1, about=Thing.COLUMNS)
 MAX_HAT_ROWS = 60
 ILL_CONDITIONED = 30
 
@@ -40,16 +39,23 @@ def controls(analysis: Analysis) -> Markup:
     return shown
 
 
+def surface(analysis: Analysis) -> Surface | None:
+    if not _uses_ridge(analysis):
+        return None
+    path = analysis.remember("ridge", lambda: ridge_path(analysis.regression))
+    return path(analysis.link[RIDGE])
+
+
 def draw(analysis: Analysis) -> Content:
     if analysis.link[SHOW] == "vectors":
         return vectors.draw(analysis)
     if analysis.link[SHOW] == "hat":
         return Content(draw_scene(analysis), _hat(analysis))
     literal = analysis.remember("normal", lambda: algebra.normal_equations(analysis.fit))
-    if _uses_ridge(analysis):
-        solve = analysis.remember("ridge", lambda: algebra.ridge_path(analysis.fit))
-        ridge = solve(analysis.link[RIDGE])
-        return _ridge(analysis, ridge, _matrices(analysis, literal, "detail"))
+    if analysis.surface.method == "ridge":
+        return Content(
+            draw_scene(analysis), _ridge(analysis) + _matrices(analysis, literal, "detail")
+        )
     facts = {} if literal.agreement is None else {"digits": Fact.of(literal.agreement, str)}
     panel = _matrices(analysis, literal) + _agreement(analysis, literal)
     return Content(draw_scene(analysis), panel, facts=facts)
@@ -85,8 +91,8 @@ def _agreement(analysis: Analysis, literal: algebra.NormalEquations) -> Markup:
     )
 
 
-def _ridge(analysis: Analysis, ridge: Floats, matrices: Markup) -> Content:
-    fit = analysis.fit
+def _ridge(analysis: Analysis) -> Markup:
+    fit, ridge = analysis.fit, analysis.surface
     fits, titles = [fit.solution.coefficients], ["Least squares"]
     opening = "Ridge also keeps the slopes small, at the cost of a larger RSS."
     if fit.solution.aliases:
@@ -103,26 +109,13 @@ def _ridge(analysis: Analysis, ridge: Floats, matrices: Markup) -> Content:
             *(number(f[i], error) for f in fits),
             tinted(number(value, error)),
         )
-        for i, (value, error) in enumerate(zip(ridge, fit.std_errors, strict=True))
+        for i, (value, error) in enumerate(zip(ridge.coefficients, fit.std_errors, strict=True))
     ]
-    rss = fit.rss
-    if analysis.link[RIDGE]:
-        rss += float(((fit.x @ ridge - fit.fitted) ** 2).sum())
-    rows.append(("RSS", *[number(fit.rss)] * len(fits), number(rss)))
+    rows.append(("RSS", *[number(fit.rss)] * len(fits), number(ridge.sum_of_squares)))
     method = "Predictors are standardised, the intercept is free, and there are no p-values."
     if not fit.intercept:
         method = "Each predictor is divided by its root mean square, and there are no p-values."
-    panel = join([say(opening), table(["Term", *titles, "Ridge"], rows, "ridge"), hint(method)])
-    share = 1 - ratio(rss, fit.sst)
-    facts = {
-        "rss": Fact.of(rss),
-        "r2": Fact.of(share, fraction),
-        "explained": Fact.of(share, percent),
-        "sigma": Fact(),
-    }
-    return Content(
-        draw_scene(analysis, ridge), panel + matrices, equation(analysis, ridge), facts, ridge
-    )
+    return join([say(opening), table(["Term", *titles, "Ridge"], rows, "ridge"), hint(method)])
 
 
 def _hat(analysis: Analysis) -> Markup:
@@ -152,5 +145,6 @@ VIEW = View(
     draw,
     (SHOW, RIDGE),
     controls,
-    needs_vertical,
+    (needs_vertical,),
+    surface,
 )

@@ -71,7 +71,6 @@ def _box(resolved: Resolved, setting: Setting[Any], placeholder: str) -> Markup:
         value=value,
         placeholder=placeholder,
         autocomplete="off",
-        data_clears=" ".join(setting.clears),
         data_adds=adds,
     )
     return tag("label", tag("span", setting.label), box, data_key=setting.key)

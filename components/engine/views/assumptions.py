@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.display.names import (
     coefficient_kind,
     listing,

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from markupsafe import Markup
 
-from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.display import widgets
 from regplane.components.engine.display.chart import Chart
 from regplane.components.engine.display.markup import NOTHING, hint, join, say, tag, tinted
@@ -15,8 +15,7 @@ from regplane.components.engine.display.ticks import multiple, round_range, roun
 from regplane.components.engine.scene import draw_scene
 from regplane.components.engine.scene.layers.shadows import SIMPLE_LINES
 from regplane.components.engine.scene.scatter import Scatter
-from regplane.components.engine.settings.kinds import Flag, Number
-from regplane.components.engine.views.equation import equation
+from regplane.components.engine.settings.kinds import Flag, Number, Thing
 from regplane.components.engine.views.view import (
     Content,
     Fact,
@@ -27,22 +26,23 @@ from regplane.components.engine.views.view import (
 )
 from regplane.regression.estimators.by_hand import Bowl
 from regplane.regression.resampling import ellipse
+from regplane.regression.surface import Surface
 from regplane.regression.table import Floats
 
-HAND = Number("hand.", "Your plane", 0, clears=("reveal",))
-REVEAL = Number("reveal", "Best plane", 0, 0, 1, 0.02)
+HAND = Number("hand.", "Your plane", 0, about=Thing.FIT, also_resets=("reveal",))
+REVEAL = Number("reveal", "Best plane", 0, 0, 1, 0.02, about=Thing.FIT)
 SQUARES = Flag("squares", "Draw the squares", False)
 HIDES = (SIMPLE_LINES,)
 CLOSE = 0.01
 
 
-def objection(analysis: Analysis) -> str:
-    return needs_vertical(analysis) or ("" if slope_columns(analysis) else "No predictor varies.")
+def needs_a_slope(analysis: Analysis) -> str:
+    return "" if slope_columns(analysis) else "No predictor varies."
 
 
 def _bowl(analysis: Analysis) -> Bowl:
     columns = slope_columns(analysis)[:2]
-    return analysis.remember(("bowl", *columns), lambda: Bowl(analysis.fit, columns))
+    return analysis.remember(("bowl", *columns), lambda: Bowl(analysis.regression, columns))
 
 
 def _sliders(analysis: Analysis) -> list[Number]:
@@ -58,7 +58,8 @@ def _sliders(analysis: Analysis) -> list[Number]:
     for i, column in enumerate(bowl.columns):
         usual = spread / bowl.spreads[i]
         limit = round_range(0, max(1.2 * usual, 1.25 * abs(bowl.best[i - len(bowl.columns)])))[1]
-        label = f"{capitalised(coefficient_kind(analysis.design, column))} of {column_name(analysis, column)}"
+        kind = capitalised(coefficient_kind(analysis.design, column))
+        label = f"{kind} of {column_name(analysis, column)}"
         sliders.append(_slider(str(i + 1), label, -limit, limit, 0))
     return sliders
 
@@ -80,29 +81,37 @@ def controls(analysis: Analysis) -> Markup:
     return join([*hands, reveal, widgets.widget(SQUARES, link)])
 
 
-def draw(analysis: Analysis) -> Content:
-    bowl, sliders, glide = _bowl(analysis), _sliders(analysis), analysis.link[REVEAL]
-    own = np.array([analysis.link[slider] for slider in sliders], dtype=float)
-    # The optimum lies between the sliders' stops, so the nearest stops click onto it.
-    found = bool((np.abs(own - bowl.best) <= [0.5001 * slider.step for slider in sliders]).all())
-    best = found or glide == 1
-    shown = bowl.best if best else own + glide * (bowl.best - own)
-    coefficients = None if best else bowl.coefficients(shown)
-    colour = "plane" if best else "hand"
+class _Attempt:
+    """The user's plane, and the one that is shown while it glides to the best."""
 
-    scatter = draw_scene(analysis, coefficients, colour=colour, skip=HIDES)
-    if glide and not found:
-        nodes = scatter.grid.lifted(scatter.heights(bowl.coefficients(own)))
+    def __init__(self, analysis: Analysis) -> None:
+        self.bowl, self.sliders = _bowl(analysis), _sliders(analysis)
+        self.own = np.array([analysis.link[slider] for slider in self.sliders], dtype=float)
+        self.glide, gap = analysis.link[REVEAL], self.bowl.best - self.own
+        # The optimum lies between the sliders' stops, so the nearest stops click onto it.
+        self.found = bool((np.abs(gap) <= [0.5001 * slider.step for slider in self.sliders]).all())
+        self.is_best = self.found or self.glide == 1
+        self.shown = self.bowl.best if self.is_best else self.own + self.glide * gap
+
+
+def surface(analysis: Analysis) -> Surface | None:
+    attempt = _Attempt(analysis)
+    return None if attempt.is_best else attempt.bowl.surface(attempt.shown)
+
+
+def draw(analysis: Analysis) -> Content:
+    attempt, scatter = _Attempt(analysis), draw_scene(analysis, skip=HIDES)
+    bowl, rss = attempt.bowl, analysis.surface.sum_of_squares
+    if attempt.glide and not attempt.found:
+        nodes = scatter.nodes_of(bowl.surface(attempt.own))
         scatter.outline("yours", nodes, "hand", 1.8, dash=True)
         scatter.name_surface("yours", nodes, "hand")
     if analysis.link[SQUARES]:
         _draw_squares(scatter)
-    rss = bowl.rss(shown)
-    verdict = _verdict(analysis, rss, bowl.rss(own), found, glide == 1)
-    chart = _map(analysis, bowl, sliders[analysis.fit.intercept :], shown, colour)
-    panel = verdict + chart + _notes(analysis, bowl)
-    facts = {"hand_rss": Fact.of(rss)}
-    return Content(scatter, panel, equation(analysis, coefficients, colour), facts, coefficients)
+    verdict = _verdict(analysis, rss, bowl.rss(attempt.own), attempt.found, attempt.glide == 1)
+    slopes = attempt.sliders[analysis.fit.first_slope :]
+    chart = _map(analysis, bowl, slopes, attempt.shown, scatter.colour)
+    return Content(scatter, verdict + chart + _notes(analysis, bowl), {"hand_rss": Fact.of(rss)})
 
 
 def _notes(analysis: Analysis, bowl: Bowl) -> Markup:
@@ -179,6 +188,7 @@ VIEW = View(
     draw,
     (HAND, REVEAL, SQUARES),
     controls,
-    objection,
+    (needs_vertical, needs_a_slope),
+    surface,
     HIDES,
 )

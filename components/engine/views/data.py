@@ -5,13 +5,13 @@ from collections.abc import Callable
 import numpy as np
 from markupsafe import Markup
 
-from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.display import widgets
 from regplane.components.engine.display.markup import NOTHING, hint, join, say, tag
 from regplane.components.engine.display.numbers import cell, count
 from regplane.components.engine.resolving import Resolved
 from regplane.components.engine.scene import draw_scene
-from regplane.components.engine.settings.kinds import Choice, Whole
+from regplane.components.engine.settings.kinds import Choice, Thing, Whole
 from regplane.components.engine.settings.shared import SELECT
 from regplane.components.engine.views.as_written import file_controls, file_lines
 from regplane.components.engine.views.decisions import line, own_choices
@@ -23,13 +23,13 @@ from regplane.components.engine.views.first_look import (
 from regplane.components.engine.views.view import Content, View
 from regplane.regression.reading import Sheet
 
-PAGE = Whole("page", "Page", 1, 1, 10**6)
+PAGE = Whole("page", "Page", 1, 1, 10**6, about=Thing.ROWS)
 PART = Choice(
     "part",
     "Part of the Data view",
     "columns",
     options={"columns": "First look", "rows": "Rows as read", "file": "File as written"},
-    clears=(PAGE.key,),
+    also_resets=(PAGE.key,),
 )
 PAGE_ROWS = 50
 MAX_CELLS = 3000
@@ -41,7 +41,7 @@ def draw(analysis: Analysis) -> Content:
 
 def panel(resolved: Resolved, analysis: Analysis | None = None) -> Markup:
     link, source = resolved.link, resolved.source
-    sheet = source.sheet(link) if source.sheet else None
+    sheet = resolved.sheet
     parts = {key: label for key, label in PART.options.items() if sheet or key != "file"}
     names_a_row = PAGE in link or link[SELECT]
     part = link[PART] if PART in link or not names_a_row else "rows"

@@ -38,7 +38,7 @@ _SENTENCES: dict[Setting[Any], str] = {
 
 def decisions(resolved: Resolved) -> Markup:
     """Shown in every view, whether or not anything could be fitted."""
-    if not resolved.source.sheet:
+    if (sheet := resolved.sheet) is None:
         return NOTHING
     names = (resolved.model.response, *resolved.model.predictors)
     columns = [resolved.table[name] for name in names]
@@ -48,7 +48,7 @@ def decisions(resolved: Resolved) -> Markup:
     made.sort(key=lambda decision: (decision.text != doubt, not decision.text.endswith("?")))
     shown = [line(resolved, d, worded=d.text != doubt) for d in made if d.changes_fit]
     guess = [] if doubt else [_guess(resolved)]
-    complaint = resolved.source.sheet(resolved.link).complaint
+    complaint = sheet.complaint
     fault = [_line(complaint)] if complaint else []
     if len(shown) > MOST_IN_SIGHT and not doubt:
         guess.append(
@@ -70,7 +70,7 @@ def own_choices(resolved: Resolved, names: Collection[str]) -> list[Markup]:
         column = key.partition(".")[2]
         if setting is reading.KEEP_CODES:
             for name in [name for name in value if name in names]:
-                undo = _button("Undo", setting, key, [other for other in value if other != name])
+                undo = _button("Undo", key, [other for other in value if other != name])
                 lines.append(_line(f"Every value of “{name}” is kept as written.", undo))
         elif setting is reading.SHEET or value == setting.default or column not in names:
             continue
@@ -78,14 +78,14 @@ def own_choices(resolved: Resolved, names: Collection[str]) -> list[Markup]:
             lines.append(_line(f"“{column}” is used as the numbers under its labels."))
         else:
             lines.append(
-                _line(_in_words(setting, column, value), _button("Undo", setting, key, []))
+                _line(_in_words(setting, column, value), _button("Undo", key, []))
             )
     return lines
 
 
 def sheet_menu(resolved: Resolved) -> Markup:
     """The menus that decide which names there are, and so stand above them."""
-    sheet = resolved.source.sheet(resolved.link) if resolved.source.sheet else None
+    sheet = resolved.sheet
     if sheet is None:
         return NOTHING
     menus = []
@@ -110,8 +110,8 @@ def encodings(resolved: Resolved, used: str) -> tuple[str, dict[str, str]]:
 
 def _is_scale(resolved: Resolved) -> bool:
     """Whether the response has labels, and so no reading to go back to."""
-    find_sheet, response = resolved.source.sheet, resolved.model.response
-    return bool(find_sheet and find_sheet(resolved.link).table()[response].scored)
+    sheet, response = resolved.sheet, resolved.model.response
+    return sheet is not None and sheet.table()[response].scored
 
 
 def _guess(resolved: Resolved) -> Markup:
@@ -138,11 +138,11 @@ def _remedy(resolved: Resolved, remedy: Remedy) -> Markup:
         chosen, options = encodings(resolved, "")
         return widgets.menu(setting, chosen, options | {"": "If letters look wrong, choose…"})
     earlier = resolved.link.values.get(remedy.key, ()) if isinstance(setting, Names) else ()
-    return _button(remedy.label, setting, remedy.key, [*earlier, *remedy.values])
+    return _button(remedy.label, remedy.key, [*earlier, *remedy.values])
 
 
-def _button(label: str, setting: Setting[Any], key: str, values: list[str]) -> Markup:
-    return widgets.button(label, {**dict.fromkeys(setting.clears), key: values or None})
+def _button(label: str, key: str, values: list[str]) -> Markup:
+    return widgets.button(label, {key: values or None})
 
 
 def _in_words(setting: Setting[Any], column: str, value: Any) -> str:

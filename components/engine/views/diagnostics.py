@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from markupsafe import Markup
 
-from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.analysis.moves import move_key
 from regplane.components.engine.display import widgets
 from regplane.components.engine.display.markup import hint, join, say, tinted
@@ -17,7 +17,7 @@ from regplane.components.engine.scene import draw_scene
 from regplane.components.engine.scene.layers.points import ring
 from regplane.components.engine.scene.layers.shadows import SIMPLE_LINES
 from regplane.components.engine.scene.scatter import Scatter
-from regplane.components.engine.settings.kinds import Choice, Text
+from regplane.components.engine.settings.kinds import Choice, Text, Thing
 from regplane.components.engine.settings.shared import MOVE, SELECT
 from regplane.components.engine.views import residual_plots as plots
 from regplane.components.engine.views.rows import row_name
@@ -31,7 +31,7 @@ PLOT = Choice(
     "residuals",
     options={"residuals": "Residuals", "order": "In order", "qq": "Q-Q", "influence": "Influence"},
 )
-AGAINST = Text("against", "Against", "")
+AGAINST = Text("against", "Against", "", about=Thing.COLUMNS)
 HIDES = (SIMPLE_LINES,)
 # A studentised residual beyond this is large. It marks an outlier if Bonferroni's test says so.
 LARGE = 2
@@ -164,6 +164,6 @@ VIEW = View(
     draw,
     (PLOT, AGAINST),
     controls,
-    needs_vertical,
-    HIDES,
+    (needs_vertical,),
+    hides=HIDES,
 )

@@ -6,7 +6,7 @@ from hashlib import blake2b
 
 import numpy as np
 
-from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.settings.shared import NOISE, SEED
 from regplane.components.engine.sources.simulated import ERRORS
 from regplane.regression import resampling, simulations

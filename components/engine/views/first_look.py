@@ -3,8 +3,7 @@
 import numpy as np
 from markupsafe import Markup
 
-from regplane.components.engine.analysis.analysis import Analysis
-from regplane.components.engine.caching.cache import CACHES
+from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.display import widgets
 from regplane.components.engine.display.chart import DOT, SIDE
 from regplane.components.engine.display.markup import NOTHING, hint, join, tag
@@ -53,7 +52,9 @@ def column_summaries(resolved: Resolved) -> Markup:
         return [_summary(column) for column in table.columns.values()]
 
     key = ("summaries", source.identity(link))
-    summaries = CACHES.data(key, summarise, source.key) if len(table) > 10_000 else summarise()
+    summaries = (
+        resolved.caches.data(key, summarise, source.origin) if len(table) > 10_000 else summarise()
+    )
     titles = ("Column", "Distribution", "Missing", "Mean", "SD", "Lowest", "Highest")
     rows = [
         tag("tr", tag("th", *heading(resolved, column)), summary)
@@ -68,7 +69,7 @@ def column_summaries(resolved: Resolved) -> Markup:
 def heading(resolved: Resolved, column: Column) -> tuple[Markup, Markup]:
     """The column's name and type. A file's types can be changed."""
     name = tag("span", column.name, title=column.name)
-    if not resolved.source.sheet:
+    if not resolved.source.file:
         return name, tag("small", column.kind)
     setting = TYPE.of(column.name, f"Type of {column.name}")
     as_read = "Choose…" if column.doubt else "As read" if setting in resolved.link else column.kind

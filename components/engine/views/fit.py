@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.display.markup import (
     NOTHING,
     detail,
@@ -38,7 +38,7 @@ from regplane.components.engine.scene.layers.shadows import others_than
 from regplane.components.engine.views import prediction
 from regplane.components.engine.views.view import Content, View, column_name
 from regplane.regression.design import Variable
-from regplane.regression.estimators.distances import Plane
+from regplane.regression.surface import Plane
 
 MAX_SENTENCES = 6
 # Letters of a name that a sentence or a table's row has room for.
@@ -174,7 +174,7 @@ def _tests(analysis: Analysis) -> Markup:
     split = [
         ("Explained, SSR", number(fit.ssr), str(fit.df_model)),
         ("Residual, RSS", number(fit.rss), f"{fit.df_residual:,}"),
-        ("Total, SST", number(fit.sst), f"{fit.n - fit.intercept:,}"),
+        ("Total, SST", number(fit.sst), f"{fit.n - fit.first_slope:,}"),
     ]
     chance = p_value(fit.f_p_value)
     summary = (
@@ -202,7 +202,7 @@ def _other_distance(analysis: Analysis, plane: Plane) -> Markup:
     way = f"at right angles to the {shape}"
     if distance != "perpendicular":
         way = f"along {variable_name(analysis.arranged.axes[int(distance[-1]) - 1], IN_FULL)}"
-    columns = zip(plane.coefficients, fit.estimates, fit.std_errors, strict=True)
+    columns = zip(analysis.surface.coefficients, fit.estimates, fit.std_errors, strict=True)
     rows = [
         (column_name(analysis, i), tinted(number(value, error)), number(vertical, error))
         for i, (value, vertical, error) in enumerate(columns)
@@ -210,7 +210,7 @@ def _other_distance(analysis: Analysis, plane: Plane) -> Markup:
     parts = [
         say(
             f"This {shape} has the least sum of squared distances {way}, ",
-            tinted(number(plane.sum_of_squares), "points"),
+            tinted(number(analysis.surface.sum_of_squares), "points"),
             ".",
         ),
         table(["Term", f"This {shape}", "Vertical fit"], rows),

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from markupsafe import Markup
 
-from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.display.markup import join, say, table, tag, tinted
 from regplane.components.engine.display.names import own_name, variable_name
 from regplane.components.engine.display.numbers import interval, number

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from markupsafe import Markup
 
-from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.display.chart import Chart, span
 from regplane.components.engine.display.markup import detail, say
 from regplane.components.engine.display.names import own_name

@@ -1,6 +1,6 @@
 """Rows in the panel: as clickable dots, and by name."""
 
-from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.display.chart import Chart
 from regplane.components.engine.display.names import shorten
 from regplane.regression.table import Floats, Table

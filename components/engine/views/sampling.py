@@ -4,7 +4,7 @@ import numpy as np
 from markupsafe import Markup
 from numpy.typing import NDArray
 
-from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.display import widgets
 from regplane.components.engine.display.chart import Chart, span
 from regplane.components.engine.display.markup import NOTHING, hint, join, say, tag, tinted
@@ -33,6 +33,7 @@ from regplane.components.engine.views.view import (
     column_name,
     held_values,
     needs_estimates,
+    needs_vertical,
     slope_columns,
     term_control,
 )
@@ -47,9 +48,7 @@ STACK = 50
 LABEL_ROOM = 19
 
 
-def objection(analysis: Analysis) -> str:
-    if reason := needs_estimates(analysis):
-        return reason
+def needs_noise(analysis: Analysis) -> str:
     if analysis.fit.df_tests == 0 or analysis.fit.df_residual == 0:
         return "There are too few rows to measure the noise, so there are no intervals to check."
     shape = shape_name(analysis.design)
@@ -228,6 +227,6 @@ VIEW = View(
     draw,
     (SAMPLES,),
     controls,
-    objection,
-    HIDES,
+    (needs_estimates, needs_vertical, needs_noise),
+    hides=HIDES,
 )

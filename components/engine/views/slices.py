@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.scene.grid import grid, ruler
 from regplane.components.engine.scene.layers.shadows import others_than, simple_fit
 from regplane.components.engine.scene.scatter import Scatter
@@ -77,7 +77,7 @@ def draw_slice(scatter: Scatter, axis: int) -> None:
         float(analysis.arranged.value_at(analysis.arranged.axes[1 - axis])),
     )
     nodes[axis] = line.values[0]
-    nodes[2] = scatter.cloud.heights_at(nodes, analysis.fit.solution.coefficients)
+    nodes[2] = scatter.cloud.heights_at(nodes)
     nodes[axis] = line.places[0]
     simple = nodes.copy()
     simple[2] = simple_fit(analysis, variable, line.values[0])
@@ -97,7 +97,7 @@ def draw_tangent(scatter: Scatter, axis: int, slope: float) -> None:
     point = np.array(
         [[analysis.arranged.value_at(variable)] for variable in analysis.arranged.axes] + [[0.0]]
     )
-    point[2] = scatter.cloud.heights_at(point, analysis.fit.solution.coefficients)
+    point[2] = scatter.cloud.heights_at(point)
     run = np.zeros((3, 1))
     run[axis] = 2 * TANGENT * scatter.box.half[axis]
     run[2] = slope * run[axis]

@@ -3,7 +3,7 @@
 import numpy as np
 from markupsafe import Markup
 
-from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.display.chart import Chart, span
 from regplane.components.engine.display.markup import (
     NOTHING,
@@ -39,6 +39,7 @@ from regplane.components.engine.views.view import (
     held_values,
     hold_control,
     needs_estimates,
+    needs_vertical,
     slope_columns,
     term_control,
 )
@@ -50,12 +51,16 @@ HIDES = (SIMPLE_LINES,)
 MAX_PARTS = 3
 
 
-def objection(analysis: Analysis) -> str:
+def needs_two_predictors(analysis: Analysis) -> str:
     if len(analysis.arranged.axes) < 2:
         return "Add a second predictor, to see what it does to the first one’s slope."
+    return ""
+
+
+def needs_intercept(analysis: Analysis) -> str:
     if not analysis.fit.intercept:
         return "The comparison needs an intercept. Switch it on under Model."
-    return needs_estimates(analysis)
+    return ""
 
 
 def _main_columns(analysis: Analysis) -> list[int]:
@@ -72,10 +77,7 @@ def _chosen(analysis: Analysis) -> int:
 
 def arranges(analysis: Analysis) -> dict[str, object]:
     """The slice runs along an axis, so the chosen predictor needs one."""
-    if (
-        objection(analysis)
-        or (variable := variable_of(analysis, _chosen(analysis))) in analysis.arranged.axes
-    ):
+    if (variable := variable_of(analysis, _chosen(analysis))) in analysis.arranged.axes:
         return {}
     first, second = ON_AXIS.key + "1", ON_AXIS.key + "2"
     return {first: variable.name, second: analysis.arranged.axes[1].name, AXES.key: None}
@@ -263,7 +265,7 @@ VIEW = View(
     "Why does a slope change when another predictor joins?",
     draw,
     controls=controls,
-    objection=objection,
+    needs=(needs_two_predictors, needs_intercept, needs_estimates, needs_vertical),
     hides=HIDES,
     arranges=arranges,
 )

@@ -3,7 +3,7 @@
 import numpy as np
 from markupsafe import Markup
 
-from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.display.markup import detail, join, say, table, tinted
 from regplane.components.engine.display.numbers import number
 from regplane.components.engine.scene.box import Box
@@ -19,7 +19,7 @@ HEADING = np.radians(22)
 
 
 def draw(analysis: Analysis) -> Content:
-    columns = slope_columns(analysis)[:2] or [int(analysis.fit.intercept)]
+    columns = slope_columns(analysis)[:2] or [analysis.fit.first_slope]
     y, predictors = analysis.remember(
         ("vectors", *columns), lambda: vector_picture(analysis.fit, columns)
     )

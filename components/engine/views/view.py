@@ -7,7 +7,8 @@ from typing import Any
 
 from markupsafe import Markup
 
-from regplane.components.engine.analysis.analysis import Analysis, has_whole_days, slider_range
+from regplane.components.engine.analysis import Analysis
+from regplane.components.engine.analysis.arrangement import has_whole_days, slider_range
 from regplane.components.engine.display import widgets
 from regplane.components.engine.display.markup import NOTHING
 from regplane.components.engine.display.names import listing, own_name, term_name
@@ -19,10 +20,12 @@ from regplane.components.engine.scene.scene import Scene
 from regplane.components.engine.settings.kinds import Number, Setting, exact
 from regplane.components.engine.settings.shared import AT, TERM
 from regplane.regression.design import Variable
-from regplane.regression.table import Floats
+from regplane.regression.surface import Surface
 
 # A slider's box shows a longer value at the nearest stop, unless the user chose that value.
 MAX_DIGITS = 12
+# Gives a sentence that says what is lacking, or nothing if the need is met.
+Need = Callable[[Analysis], str]
 
 
 @dataclass(frozen=True)
@@ -39,14 +42,12 @@ class Fact:
 
 @dataclass(frozen=True)
 class Content:
+    """What a view shows."""
+
     scene: Scene
     panel: Markup
-    # When it is not the fitted equation.
-    equation: Markup | None = None
     # Printed numbers that a lesson's text can quote by name.
     facts: Mapping[str, Fact] = field(default_factory=dict)
-    # Those of the surface that is drawn, when it is not the analysis's own fit.
-    coefficients: Floats | None = None
 
 
 @dataclass(frozen=True)
@@ -58,8 +59,9 @@ class View:
     draw: Callable[[Analysis], Content]
     settings: tuple[Setting[Any], ...] = ()
     controls: Callable[[Analysis], Markup] = lambda analysis: NOTHING
-    # Why the view makes no sense for this model, if it doesn't.
-    objection: Callable[[Analysis], str] = lambda analysis: ""
+    needs: tuple[Need, ...] = ()
+    # A surface of the view's own making, to show instead of the model's.
+    surface: Callable[[Analysis], Surface | None] = lambda analysis: None
     # Layers that would clutter this view, or give its answer away.
     hides: tuple[Layer, ...] = ()
     # Link values that the view needs, such as an axis for its predictor. None removes a key.
@@ -68,6 +70,10 @@ class View:
     holds: Callable[[Analysis], bool] = lambda analysis: False
     # A panel for when there is a table but nothing could be fitted.
     without_fit: Callable[[Resolved], Markup] = lambda resolved: NOTHING
+
+    def objection(self, analysis: Analysis) -> str:
+        """Why the view makes no sense for this model, if it doesn't."""
+        return next(filter(None, (need(analysis) for need in self.needs)), "")
 
 
 def needs_vertical(analysis: Analysis) -> str:
@@ -80,13 +86,13 @@ def needs_estimates(analysis: Analysis) -> str:
     if aliases := analysis.fit.solution.aliases:
         names = listing([column_name(analysis, column) for column in aliases])
         return f"This view needs an estimate of every coefficient, and there is none for {names}."
-    return needs_vertical(analysis)
+    return ""
 
 
 def slope_columns(analysis: Analysis) -> list[int]:
     """The columns that have a slope, those of the axes first."""
     first = [analysis.design.columns_of(variable.name)[0] for variable in analysis.arranged.axes]
-    columns = dict.fromkeys([*first, *range(analysis.fit.intercept, len(analysis.design.terms))])
+    columns = dict.fromkeys([*first, *range(analysis.fit.first_slope, len(analysis.design.terms))])
     return [column for column in columns if column not in analysis.fit.solution.aliases]
 
 

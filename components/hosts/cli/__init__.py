@@ -4,10 +4,13 @@ import io
 import sys
 from collections.abc import Sequence
 
-from regplane.regression.errors import InputError
+from regplane.components.hosts.threads import use_one_blas_thread
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    use_one_blas_thread()
+    from regplane.regression.errors import InputError
+
     arguments = sys.argv[1:] if arguments is None else list(arguments)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from regplane.components.engine.settings.link import Link
-from regplane.components.engine.sources.files import local_file, require_table
+from regplane.components.engine.sources.own import local_file
 from regplane.regression.errors import InputError
 
 DEFAULT_PORT = 8050
@@ -32,15 +32,16 @@ def run_server(arguments: Sequence[str]) -> None:
     options = parser.parse_args(arguments)
 
     file = local_file(options.file) if options.file else None
-    if file:
-        require_table(file, Link({}))
     listener = listen(options.host, options.port)
 
     from regplane.components.hosts.dash.connections import serve
+    from regplane.components.hosts.dash.hosting import EXTENSION
     from regplane.components.hosts.dash.server import create_app
 
     address, port = listener.getsockname()[:2]
     app = create_app(options.data_dir, address, file)
+    if file and (sheet := file.sheet(Link({}), app.server.extensions[EXTENSION].engine.caches)):
+        sheet.require_table()
     host = "127.0.0.1" if options.host in ("0.0.0.0", "") else options.host
     url = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
     url += f"?data={file.key}" if file else ""

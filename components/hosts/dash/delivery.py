@@ -38,7 +38,7 @@ def compressed_plotly(encoding: str) -> bytes:
     return _files((PLOTLY_PATH, encoding), lambda: compress(plotly_js().read_bytes()))
 
 
-def add_delivery(server: flask.Flask, script_hashes: Sequence[str]) -> None:
+def add_delivery(server: flask.Flask | flask.Blueprint, script_hashes: Sequence[str] = ()) -> None:
     # No other host, no inline script, and no eval.
     policy = (
         f"default-src 'self'; script-src 'self' {' '.join(script_hashes)}; "
@@ -97,7 +97,7 @@ def _compress(response: flask.Response) -> None:
     content = response.get_data()
     if len(content) < MIN_BYTES:
         return
-    if request.path.startswith(("/assets/", "/_dash-component-suites/")):
+    if "/assets/" in request.path or request.path.startswith("/_dash-component-suites/"):
         key = hash(content), len(content), encoding
         response.set_data(_files(key, lambda: THOROUGH[encoding](content)))
     else:

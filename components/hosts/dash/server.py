@@ -10,21 +10,30 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 from werkzeug.wrappers import Response
 
 from regplane.components import classroom
-from regplane.components.classroom.address import is_from_this_machine
-from regplane.components.engine.caching.cache import CACHES
+from regplane.components.classroom.address import for_phones, is_from_this_machine
+from regplane.components.engine.engine import Engine
+from regplane.components.engine.frames.registry import SETTINGS
+from regplane.components.engine.settings.link import read_link
+from regplane.components.engine.settings.shared import DATA
 from regplane.components.engine.sources.source import Source
 from regplane.components.hosts.dash import routes
 from regplane.components.hosts.dash.allocator import share_one_heap
 from regplane.components.hosts.dash.delivery import add_delivery, compressed_plotly
 from regplane.components.hosts.dash.host_check import refuse_foreign_host
-from regplane.components.hosts.dash.share import add_share_callback
+from regplane.components.hosts.dash.hosting import EXTENSION, Hosting
 from regplane.components.hosts.dash.shell import Page
 from regplane.components.hosts.dash.storage.database import data_directory
 from regplane.components.hosts.dash.storage.health import Health
 from regplane.components.hosts.dash.storage.owners import ensure_owner
-from regplane.components.hosts.page.skeleton import layout
+from regplane.components.hosts.dash.stored_sources import find_source, own_uploads
 
 MAX_REQUEST_BYTES = 1_000_000
+ACCESS = {
+    "upload": "Anyone who has this link can see and download your data.",
+    "file": "Anyone who has this link can see and download your data while regplane runs.",
+    "room": "A class’s data open only in your browser. Share the CSV file instead.",
+}
+LOCAL = "It works only on this computer. To reach others, start regplane with --host 0.0.0.0."
 
 
 def proxies() -> int:
@@ -48,23 +57,31 @@ def create_app(
         FILE=file,
     )
     health = Health(data_directory(data_dir))
+    engine = Engine(find_source)
     server.extensions.update(health=health, database=health.database)
+    server.extensions[EXTENSION] = Hosting(engine, _locate, own_uploads)
     server.register_blueprint(routes.blueprint)
     server.register_blueprint(classroom.blueprint)
     server.before_request(refuse_foreign_host)
     server.before_request(_name_the_visitor)
     server.before_request(_open_the_file)
-    server.teardown_request(lambda _: CACHES.measure_again())
+    server.teardown_request(lambda _: engine.caches.measure_again())
 
     app = Page(server)
-    app.layout = layout()
-    add_share_callback(app)
     add_delivery(server, app.csp_hashes())
     compressed_plotly("br")  # So that the first visitor does not wait for it.
     if count := proxies():
         trusted = dict.fromkeys(("x_for", "x_proto", "x_host", "x_prefix"), 1) | {"x_for": count}
         server.wsgi_app = ProxyFix(server.wsgi_app, **trusted)  # type: ignore[method-assign]
     return app
+
+
+def _locate(query: str) -> tuple[str, list[str]]:
+    address = for_phones()
+    root = flask.request.root_url.rstrip("/") if address.obstacle else address.root
+    kind = read_link(query, SETTINGS)[0][DATA].partition("-")[0]
+    warnings = [ACCESS.get(kind, ""), LOCAL if address.obstacle == "loopback" else ""]
+    return f"{root}/?{query}", list(filter(None, warnings))
 
 
 def _name_the_visitor() -> None:
@@ -80,5 +97,7 @@ def _open_the_file() -> Response | None:
         return None
     if not is_from_this_machine():
         return None
-    rest = request.query_string.decode(errors="replace")
-    return flask.redirect(f"{request.script_root}/?data={file.key}{'&' * bool(rest)}{rest}")
+    query = "&".join(
+        filter(None, [f"data={file.key}", request.query_string.decode(errors="replace")])
+    )
+    return flask.redirect(f"{request.script_root}/?{query}")

@@ -1,32 +1,20 @@
-"""The Dash app, with a page that works under any path prefix."""
+"""The served app's Dash page: one explorer that fills it, under any path prefix."""
 
 from typing import Any
 
 import flask
-from dash import Dash
-from markupsafe import Markup
+from dash import Dash, Input
+from markupsafe import escape
 
+from regplane.components.hosts.dash.component import SCRIPT, WholePageExplorer
 from regplane.components.hosts.dash.delivery import PLOTLY_PATH
-from regplane.components.hosts.page.files import ASSETS, STYLESHEETS, modules
+from regplane.components.hosts.page.files import ASSETS
+from regplane.components.hosts.page.skeleton import linked_page, skeleton
 
-PAGE = """<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>regplane: multiple regression in 3D</title>
-<link rel="icon" href="{root}/assets/icon.svg">
-{links}
-</head>
-<body>
-<noscript>regplane needs JavaScript.</noscript>
-{app_entry}
-{config}
-{scripts}
-{renderer}
-<script type="module" src="{root}/assets/js/main.js"></script>
-</body>
-</html>"""
+# The browser's history and tabs then tell one screen from another.
+NAME_THE_TAB = """(y, x) => {
+    if (y) document.title = `${y} ~ ${x.join(" + ")} · regplane`;
+}"""
 
 
 class Page(Dash):
@@ -38,22 +26,25 @@ class Page(Dash):
             server=server,  # type: ignore[arg-type]
             assets_folder=str(ASSETS),
             include_assets_files=False,
+            external_scripts=[f"/assets/{SCRIPT}"],
             update_title=None,
             shared_storage=None,
             enable_mcp=False,
         )
-        self._modules = modules()
+        self.layout = WholePageExplorer("explorer")
+        self.clientside_callback(NAME_THE_TAB, Input("explorer", "y"), Input("explorer", "x"))
 
     def _config(self) -> dict[str, Any]:
         prefix = flask.request.script_root + "/" if flask.has_request_context() else "/"
-        return {**super()._config(), "requests_pathname_prefix": prefix}  # type: ignore[no-untyped-call]
+        return {**super()._config(), "requests_pathname_prefix": prefix}
 
     def interpolate_index(self, **parts: str) -> str:  # type: ignore[override]
         if flask.request.path != "/":
             flask.abort(404)
-        root = Markup.escape(flask.request.script_root)
-        links = [f'<link id="plotly" rel="preload" as="script" href="{root}{PLOTLY_PATH}">']
-        links += [f'<link rel="stylesheet" href="{root}/assets/{name}">' for name in STYLESHEETS]
-        links += [f'<link rel="modulepreload" href="{root}/assets/{m}">' for m in self._modules]
-        parts["scripts"] = parts["scripts"].replace('src="/', f'src="{root}/')
-        return PAGE.format(root=root, links="\n".join(links), **parts)
+        root = flask.request.script_root
+        scripts = parts["scripts"].replace('src="/', f'src="{escape(root)}/')
+        dash = (
+            f"<div hidden>{parts['app_entry']}</div>{parts['config']}{scripts}{parts['renderer']}"
+        )
+        body = skeleton(uploads=True, classroom=True)
+        return linked_page(root, PLOTLY_PATH, "js/hosts/served.js", body, dash)

@@ -2,24 +2,21 @@
 
 import os
 import threading
-from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from cachetools import LRUCache
 from flask import current_app
 
 from regplane.components.classroom import room_source
-from regplane.components.engine.caching.cache import CACHES
-from regplane.components.engine.resolving import built_in
-from regplane.components.engine.sources.files import file_source
+from regplane.components.engine.sources import built_in
+from regplane.components.engine.sources.file import File
 from regplane.components.engine.sources.source import Source
+from regplane.components.hosts.dash.hosting import hosting
 from regplane.components.hosts.dash.storage import database, uploads
 from regplane.components.hosts.dash.storage.owners import owner
 from regplane.regression.errors import InputError
 
 UPLOAD = "upload-"
-CONTENT = "content-"
 
 _menus: LRUCache[str, dict[str, str]] = LRUCache(2 * uploads.MAX_UPLOADS, lambda m: len(m) + 1)
 _menus_lock = threading.Lock()
@@ -51,20 +48,10 @@ def own_uploads() -> dict[str, str]:
     return menu
 
 
-def content_source(digest: str, filename: str, size: int, content: Callable[[], bytes]) -> Source:
-    """It is cached by its content, so a file that the whole class uploads is read once."""
-    return file_source(CONTENT + digest, filename, content, size=size)
-
-
 def delete_upload(who: str | None, key: str) -> None:
-    orphan = uploads.delete(database.current(), who, key.removeprefix(UPLOAD))
-    CACHES.forget(key)
-    if orphan:
-        forget_content(orphan)
-
-
-def forget_content(digest: str) -> None:
-    CACHES.forget(CONTENT + digest)
+    # The caches go by content, so they are kept while anyone else has uploaded the same file.
+    if orphan := uploads.delete(database.current(), who, key.removeprefix(UPLOAD)):
+        hosting().engine.caches.forget(orphan)
 
 
 def _upload(key: str) -> Source:
@@ -72,4 +59,4 @@ def _upload(key: str) -> Source:
     if not (upload := uploads.find(db, id)):
         raise InputError("This upload is no longer on the server; its owner may have deleted it.")
     content = partial(uploads.content, db, id)
-    return replace(content_source(upload.digest, upload.filename, upload.size, content), key=key)
+    return Source(key, upload.filename, File(upload.filename, content, upload.size, upload.digest))

@@ -1,1 +1,1 @@
-"""The Dash page: its shell, its dialogs, and how its files reach the browser."""
+"""The explorer's page, which every host shows: its skeleton, its files, and what Share offers."""

@@ -1,9 +1,12 @@
 """Where the browser's files are."""
 
+import posixpath
+import re
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-ASSETS = Path(__file__).resolve().parents[1] / "assets"
+ASSETS = Path(__file__).resolve().parents[3] / "assets"
 STYLESHEETS = (
     *(f"css/{name}.css" for name in ("theme", "controls", "layout", "scene", "panel", "dialogs")),
     *("css/data.css", "css/phone.css", "css/present.css", "classroom/lecturer.css"),
@@ -15,7 +18,13 @@ def plotly_js() -> Path:
     return Path(str(files("plotly") / "package_data" / "plotly.min.js"))
 
 
-def modules() -> list[str]:
-    """Listed in the page, so that they load at once and not import by import."""
-    found = [*(ASSETS / "js").rglob("*.js"), *(ASSETS / "classroom").glob("*.js")]
-    return sorted(p.relative_to(ASSETS).as_posix() for p in found if p.name != "offline.js")
+@cache
+def modules(entry: str) -> list[str]:
+    """A module and all that it imports. A page lists them, so that they load at once."""
+    found, waiting = [], [entry]
+    while waiting:
+        if (name := waiting.pop()) not in found:
+            found.append(name)
+            imported = re.findall(r'from "(\.[^"]+)"', (ASSETS / name).read_text("utf-8"))
+            waiting += [posixpath.normpath(f"{name}/../{path}") for path in imported]
+    return sorted(found)

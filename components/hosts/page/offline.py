@@ -1,12 +1,12 @@
 """One HTML file that turns with no server: Plotly, the scene's own modules, and one frame."""
 
+import json
 import re
 from base64 import b64encode
 from typing import Any
 
 from markupsafe import Markup
 
-from regplane.components.engine.frames.answer import to_json
 from regplane.components.hosts.page.files import ASSETS, plotly_js
 
 PAGE = """<!doctype html>
@@ -35,8 +35,8 @@ def offline_page(answer: dict[str, Any], credit: str) -> str:
         css="".join(sheet.read_text("utf-8") for sheet in sheets),
         equation=frame["html"]["equation"],
         notes=frame["html"]["caption"] + Markup("<p>{}</p>").format(credit),
-        answer=to_json(content).decode().replace("<", "\\u003c"),
-        modules=to_json({"imports": _modules()}).decode(),
+        answer=json.dumps(content).replace("<", "\\u003c"),
+        modules=json.dumps({"imports": _modules()}),
         plotly=plotly_js().read_text("utf-8"),
     )
 

@@ -1,87 +1,65 @@
-"""The page's fixed parts. Frames fill the empty elements, by id."""
+"""The explorer's HTML, before any frame has filled it."""
 
-from typing import Any
+import json
+from functools import cache
+from importlib.resources import files
 
-from dash import dcc, html
+from jinja2 import Template
+from markupsafe import Markup
 
-from regplane.components.hosts.page import dialogs
+from regplane.components.engine import lessons
+from regplane.components.engine.frames.registry import RESETS
+from regplane.components.engine.lessons.reader import read_lesson
+from regplane.components.hosts.page.files import STYLESHEETS, modules
 from regplane.regression.reading.limits import MAX_BYTES, MEGABYTE
 
+DOCUMENT = Markup("""<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>regplane: multiple regression in 3D</title>
+{head}
+</head>
+<body>
+<noscript>regplane needs JavaScript.</noscript>
+{skeleton}
+{scripts}
+</body>
+</html>""")
 
-def layout() -> html.Div:
-    return html.Div([_header(), _main(), *dialogs.all_dialogs(), dcc.Store("shared")], id="page")
 
-
-def _aria(**attributes: str) -> dict[str, Any]:
-    return {f"aria-{name}": value for name, value in attributes.items()}
-
-
-def _header() -> html.Header:
-    limit: dict[str, Any] = {"data-megabytes": MAX_BYTES // MEGABYTE}
-    actions = [
-        dialogs.opener("Lessons", "lessons-dialog"),
-        dialogs.opener("Class", "class-dialog"),
-        dialogs.opener("Share", "share-dialog"),
-        html.Button("Controls", id="all-controls", **_aria(pressed="false")),
-        html.Button("Present", id="present", **_aria(pressed="false")),
-        html.Button("◐", id="theme", title="Light or dark", **_aria(label="Light or dark")),
-        dialogs.opener("?", "keys-dialog", **_aria(label="Keys and help")),
-    ]
-    return html.Header(
-        [
-            html.H1("regplane"),
-            html.Div(id="source"),
-            html.Button(
-                "Open a table", id="open-table", title="Or drop a file, or paste cells", **limit
-            ),
-            html.Nav(actions, **_aria(label="Actions")),
-        ]
+@cache
+def skeleton(*, uploads: bool = False, classroom: bool = False) -> Markup:
+    """The flags say what the host can do."""
+    text = (files(__package__) / "skeleton.html").read_text("utf-8")
+    return Markup(
+        Template(text, autoescape=True, trim_blocks=True, lstrip_blocks=True).render(
+            uploads=uploads,
+            classroom=classroom,
+            megabytes=MAX_BYTES // MEGABYTE,
+            lessons={name: read_lesson(lessons.shipped(name)) for name in lessons.NAMES},
+            resets=json.dumps(RESETS, separators=(",", ":")),
+        )
     )
 
 
-def _main() -> html.Main:
-    scene = html.Div(
-        id="scene",
-        role="application",
-        tabIndex="0",
-        **_aria(label="The scene. Arrow keys turn it; comma and full stop select a point."),
-    )
-    side = [
-        html.Div(id="tabs"),
-        html.Div(id="question"),
-        html.Div(id="view-controls"),
-        html.Div(id="panel", tabIndex="0", role="region", **_aria(label="Numbers")),
-        html.Div(
-            [html.Div(id="faults"), html.Div(id="remarks")],
-            id="message",
-            role="status",
-            tabIndex="0",
+def linked_page(root: str, plotly: str, entry: str, body: Markup, after: str = "") -> str:
+    """A document that fetches its files from under `root`. `entry` is the host's module."""
+    head = [
+        Markup('<link rel="icon" href="{}/assets/icon.svg">').format(root),
+        Markup('<link id="plotly" rel="preload" as="script" href="{}{}">').format(root, plotly),
+        *(
+            Markup('<link rel="stylesheet" href="{}/assets/{}">').format(root, s)
+            for s in STYLESHEETS
+        ),
+        *(
+            Markup('<link rel="modulepreload" href="{}/assets/{}">').format(root, m)
+            for m in modules(entry)
         ),
     ]
-    return html.Main(
-        [
-            html.Div([html.Div(id="room-card"), html.Div(id="controls")], id="left"),
-            html.Div(id="equation"),
-            html.Div([scene, html.Div(id="selection"), html.Div(id="caption")], id="figure"),
-            html.Div(id="cameras", role="group", **_aria(label="Camera")),
-            html.Div(side, id="right"),
-            _lesson_strip(),
-        ]
+    # Without `async`, the explorer would wait for the scripts that come `after` it.
+    start = Markup('<script type="module" async src="{}/assets/{}"></script>').format(root, entry)
+    return DOCUMENT.format(
+        head=Markup("\n").join(head), skeleton=body, scripts=start + Markup(after)
     )
-
-
-def _lesson_strip() -> html.Section:
-    steps = [
-        html.Button("‹", id="lesson-back", **_aria(label="Previous step")),
-        html.Span(id="lesson-place"),
-        html.Button("›", id="lesson-next", className="primary", **_aria(label="Next step")),
-        html.Button("×", id="lesson-close", **_aria(label="Leave the lesson")),
-    ]
-    restore = html.Button("The screen has changed. Restore this step", id="lesson-restore")
-    asking = html.P(
-        [html.B(id="lesson-question"), " ", html.Span(id="lesson-answer")],
-        id="asking",
-        tabIndex="0",
-    )
-    text = html.Div([html.P(id="lesson-text", tabIndex="0"), asking, restore])
-    return html.Section([text, html.Div(steps)], id="lesson", **_aria(label="Lesson"))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.scene.scatter import Scatter
 from regplane.components.engine.settings.kinds import Flag
 

@@ -19,16 +19,16 @@ def draw(scatter: Scatter) -> None:
         return
     if analysis.arranged.group:
         for i, level in enumerate(analysis.arranged.group.levels):
-            nodes = scatter.grid.lifted(scatter.heights(cloud.coefficients, level))
+            nodes = scatter.nodes_of(analysis.surface, level)
             scatter.surface(f"plane-{i}", nodes, f"group-{i}", 0.6 * OPACITY)
             scatter.name_surface(
                 level_name(analysis.arranged.group, level, 20), nodes, f"group-{i}"
             )
     else:
-        nodes = scatter.grid.lifted(scatter.heights(cloud.coefficients))
+        nodes = scatter.nodes_of(analysis.surface)
         scatter.surface("plane", nodes, scatter.colour, OPACITY)
     scatter.normal = _normal(scatter, nodes)
-    if cloud.coefficients is analysis.fit.solution.coefficients:
+    if analysis.surface.method == "least squares":
         _draw_former(scatter)
     if scatter.colour == "plane":
         _draw_rivals(scatter)
@@ -65,8 +65,7 @@ def _draw_implicit(scatter: Scatter) -> None:
 
 def _draw_former(scatter: Scatter) -> None:
     if former := scatter.analysis.former:
-        heights = scatter.heights(former.fit.solution.coefficients, design=former.design)
-        nodes = scatter.grid.lifted(heights)
+        nodes = scatter.nodes_of(former)
         scatter.outline("former", nodes, "muted", 1.8, dash=True)
         if not scatter.flat:
             scatter.triangles("former-fill", nodes[:, scatter.grid.triangles], "muted", 0.08)

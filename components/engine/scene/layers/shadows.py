@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.display.names import own_name
 from regplane.components.engine.scene.grid import grid, ruler
 from regplane.components.engine.scene.layers.layer import Layer, is_solid

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.display.names import listing, pretty
 from regplane.components.engine.scene.layers.layer import Layer
 from regplane.components.engine.scene.scatter import Scatter

@@ -12,14 +12,13 @@ from flask import request
 
 from regplane.components.engine.caching.turns import reading
 from regplane.components.engine.settings.link import Link
-from regplane.components.engine.sources.files import require_table
+from regplane.components.engine.sources.file import File
+from regplane.components.hosts.dash.hosting import hosting
 from regplane.components.hosts.dash.storage import database, trouble, uploads
 from regplane.components.hosts.dash.storage.owners import ensure_owner, owner, require_same_origin
 from regplane.components.hosts.dash.stored_sources import (
     UPLOAD,
-    content_source,
     delete_upload,
-    forget_content,
 )
 from regplane.regression.reading.limits import MAX_BYTES, check_bytes
 
@@ -38,13 +37,13 @@ def upload() -> dict[str, str]:
         check_bytes(size)
         _require_sender()
         data = body.read()
-        digest = uploads.digest_of(data)
+        file, caches = File(filename, lambda: data, size), hosting().engine.caches
         try:
-            require_table(content_source(digest, filename, size, lambda: data), Link({}))
+            file.sheet(Link({}), caches).require_table()
             _require_sender()
             id, is_new = uploads.save(database.current(), sender, filename, data)
         except Exception:
-            forget_content(digest)
+            caches.forget(file.digest)
             raise
     if is_new and _sender_has_left():
         delete_upload(sender, UPLOAD + id)

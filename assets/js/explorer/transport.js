@@ -1,0 +1,17 @@
+// How the explorer reaches an engine. Each host supplies a transport with these methods, which
+// reject with the engine's own words, or with Unreachable.
+//
+//   frames(request)         The JSON text of the answer to an engine's Request.
+//   lesson(name)            A built-in lesson.
+//   checkLesson(file)       A lesson from its text or Blob.
+//   share(query)            What the Share dialog shows.
+//   download(format, query) A Blob, for "csv" or "html".
+//
+// A host that can open the user's tables also has these:
+//
+//   upload(file, progress)  The link's `data` value for the file.
+//   remove(data)
+
+export class Unreachable extends Error {
+  message = "The server cannot be reached.";
+}

@@ -1,0 +1,101 @@
+"""Which predictors get an axis, a colour or a slider, and which rows are drawn."""
+
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+
+from regplane.components.engine.analysis.moves import Moves
+from regplane.components.engine.caching.turns import computing
+from regplane.components.engine.display.ticks import multiple, round_range, round_step
+from regplane.components.engine.settings.link import Link
+from regplane.components.engine.settings.shared import AT, ON_AXIS, SELECT
+from regplane.regression.design import Variable
+from regplane.regression.diagnostics import cooks_distance
+from regplane.regression.lazy import cached_property
+from regplane.regression.model import Regression
+from regplane.regression.table import Rows
+
+MAX_DRAWN = 1000
+MAX_GROUPS = 7
+EXTREMES = 10
+
+
+class Arrangement:
+    def __init__(
+        self, regression: Regression, link: Link, moves: Moves, memos: dict[Hashable, Any]
+    ) -> None:
+        """`memos` lasts for as long as the fit is cached."""
+        self._regression, self._link, self._moves, self._memos = regression, link, moves, memos
+        variables = self._in_order()
+        rest = variables[2:]
+        self.axes = variables[:2]
+        self.group = next((v for v in rest if v.categorical and len(v.levels) <= MAX_GROUPS), None)
+        self.held = [variable for variable in rest if variable is not self.group]
+
+    def value_at(self, variable: Variable) -> float:
+        """Where the user holds a predictor: at first its mean, or its reference level."""
+        chosen = self._link.values.get(AT.key + variable.name)
+        if variable.categorical:
+            return chosen if chosen in variable.levels else variable.levels[0]
+        if chosen is not None:
+            return chosen
+        step = slider_range(variable)[2]
+        rounded = multiple(round(variable.mean / step), step)
+        if variable.extent[0] < rounded < variable.extent[1]:
+            return rounded
+        return round(variable.mean) if has_whole_days(variable) else variable.mean
+
+    @cached_property
+    def drawn(self) -> Rows | slice:
+        """Positions, among the rows in use, of those that are drawn."""
+        if self._regression.fit.n <= MAX_DRAWN:
+            return slice(None)
+        if "sample" not in self._memos:
+            with computing(self._regression.fit.x.size):
+                self._memos["sample"] = self._sample()
+        rows = {int(self._link[SELECT]), *(row for row, _ in self._moves)}
+        positions = (self._regression.position_of(row - 1) for row in rows)
+        extra = [position for position in positions if position is not None]
+        return np.union1d(self._memos["sample"], extra) if extra else self._memos["sample"]
+
+    @cached_property
+    def drawn_rows(self) -> Rows:
+        """Their row numbers in the table, counted from 1."""
+        return self._regression.rows[self.drawn] + 1
+
+    def _in_order(self) -> list[Variable]:
+        predictors = self._regression.design.predictors
+        order = sorted(predictors, key=lambda name: predictors[name].categorical)
+        # In the order of the link, so that the later of two choices of one predictor holds.
+        for number, name in self._link.family(ON_AXIS).items():
+            if name in predictors and number in ("1", "2")[: len(order)]:
+                axis, place = int(number) - 1, order.index(name)
+                order[axis], order[place] = order[place], order[axis]
+        return [predictors[name] for name in order]
+
+    def _sample(self) -> Rows:
+        """Spread evenly by row number, so it holds still as sliders move, plus the extremes."""
+        fit, design = self._regression.fit, self._regression.design
+        columns = [fit.y, *(variable.values for variable in design.predictors.values())]
+        ends = [find(column) for column in columns for find in (np.argmin, np.argmax)]
+        measures = abs(fit.residuals), fit.leverage, cooks_distance(fit)
+        far = [np.argpartition(-values, EXTREMES)[:EXTREMES] for values in measures]
+        share = (MAX_DRAWN - len(ends) - len(far) * EXTREMES - 10) / fit.n
+        # Multiples of the golden ratio fill the unit interval evenly, and never fall into step.
+        order = self._regression.rows.astype(np.uint32) * np.uint32(2_654_435_769)
+        return np.unique(np.concatenate([np.flatnonzero(order < share * 2**32), ends, *far]))
+
+
+def slider_range(variable: Variable, pad: float = 0.04) -> tuple[float, float, float]:
+    """Low, high and step for a slider over a variable's values."""
+    low, high = round_range(*variable.extent, pad)
+    step = round_step((high - low) / 400)
+    if has_whole_days(variable):
+        step = max(step, 1)
+    return (max(low, step) if variable.transform == "log" else low), high, step
+
+
+def has_whole_days(variable: Variable) -> bool:
+    """Whether it holds dates with no time of day."""
+    return variable.column.kind == "date" and not (variable.values % 1).any()

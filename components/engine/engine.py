@@ -1,0 +1,146 @@
+"""The engine: a host gives it sources, and asks it for frames, lessons and exports."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Annotated, Any
+
+from regplane.components.engine import lessons
+from regplane.components.engine.analysis import Analysis
+from regplane.components.engine.caching.cache import Caches
+from regplane.components.engine.display.markup import join
+from regplane.components.engine.export.python_script import python_script
+from regplane.components.engine.export.r_script import r_script
+from regplane.components.engine.export.report import as_json
+from regplane.components.engine.frames.controls import controls_html, controls_without_data
+from regplane.components.engine.frames.encoding import encode_frame, encode_without_data
+from regplane.components.engine.frames.frame import Frame, make_frame
+from regplane.components.engine.frames.narration import Narrator, Step
+from regplane.components.engine.frames.registry import SETTINGS
+from regplane.components.engine.frames.remarks import complaint
+from regplane.components.engine.lessons.reader import read_lesson
+from regplane.components.engine.records import Length, read_record
+from regplane.components.engine.resolving import resolve
+from regplane.components.engine.scene.wire import Pool
+from regplane.components.engine.settings.kinds import Number, exact
+from regplane.components.engine.settings.link import Link, find_setting, read_link, write_link
+from regplane.components.engine.settings.problems import Problem, Refusal
+from regplane.components.engine.settings.shared import AXES, DATA
+from regplane.components.engine.sources import FindSource, built_in
+from regplane.regression.errors import InputError
+
+# A batch stops growing at any of these, so that no one waits long behind another's frames.
+MAX_FRAMES = 64
+MAX_SECONDS = 0.04
+MAX_BYTES = 400_000
+MAX_QUERY = 100_000
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the page asks for."""
+
+    link: Annotated[str, Length(MAX_QUERY)] = ""
+    # A slider's key and the stops wanted, most urgent first. Without them, one whole frame.
+    vary: str = ""
+    values: Annotated[list[float], Length(MAX_FRAMES)] = field(default_factory=list)
+    # The lesson step whose words go with each frame.
+    step: Step | None = None
+
+
+class Engine:
+    def __init__(self, find: FindSource = built_in) -> None:
+        """`find` gives the source that a link's `data` names, or raises InputError."""
+        self.find, self.caches = find, Caches()
+
+    def answer(
+        self, text: str | bytes, uploads: Callable[[], Mapping[str, str]] = dict
+    ) -> dict[str, Any]:
+        """To a Request written as JSON. `uploads` gives the user's own tables' titles, by key."""
+        try:
+            request = read_record(Request, text)
+        except InputError as error:
+            raise InputError(f"Bad request. {error}") from error
+        if request.vary:
+            return self.frames(request.link, request.vary, request.values, request.step)
+        return self.frame(request.link, request.step, uploads())
+
+    def frame(
+        self, query: str, step: Step | None = None, uploads: Mapping[str, str] | None = None
+    ) -> dict[str, Any]:
+        """A whole frame: one with its controls, its fit, and its link in full."""
+        link, problems = read_link(query, SETTINGS)
+        find, pool, fit = cache(self.find), Pool(), None
+        narrator = self._narrator(step, find)
+        try:
+            frame = self.build(link, find)
+        except InputError as error:
+            encoded = encode_without_data(Problem(str(error)), narrator)
+            controls = controls_without_data(uploads or {})
+        else:
+            link, encoded = frame.resolved.link, encode_frame(frame, pool, narrator)
+            controls, html = controls_html(frame, uploads or {}), encoded["html"]
+            html["remarks"] = join([*map(complaint, problems), html["remarks"]])
+            fit = as_json(frame.analysis) if frame.analysis and frame.content else None
+        return {
+            "frames": [encoded],
+            "arrays": pool.encoded(),
+            "link": write_link(link, SETTINGS),
+            "controls": controls,
+            "fit": fit,
+        }
+
+    def frames(
+        self, query: str, key: str, values: Sequence[float], step: Step | None = None
+    ) -> dict[str, Any]:
+        """For the first few stops of a slider. Axes that one frame widens stay wide in the next."""
+        started = time.perf_counter()
+        link, setting = read_link(query, SETTINGS)[0], find_setting(key, SETTINGS)
+        if not isinstance(setting, Number):
+            raise InputError(f"“{key}” is not a slider.")
+        frames, find, pool = [], cache(self.find), Pool()
+        narrator = self._narrator(step, find)
+        for value in values[:MAX_FRAMES]:
+            link = link.updated({key: setting.read([exact(value)])})
+            frames.append(encode_frame(self.build(link, find), pool, narrator))
+            if frames[-1]["axes"]:
+                link = link.updated({AXES.key: frames[-1]["axes"]})
+            if time.perf_counter() - started > MAX_SECONDS or pool.nbytes > MAX_BYTES:
+                break
+        seconds = time.perf_counter() - started
+        return {"frames": frames, "arrays": pool.encoded(), "seconds": seconds}
+
+    def build(self, link: Link, find: FindSource | None = None) -> Frame:
+        """Raises InputError if the link's data cannot be opened."""
+        return make_frame(resolve(link, (find or self.find)(link[DATA]), self.caches))
+
+    def analysis(self, query: str) -> Analysis:
+        """Of what the link shows, for an export. Raises InputError if it shows no fit."""
+        frame = self.build(read_link(query, SETTINGS)[0])
+        if frame.analysis is None or frame.content is None:
+            raise Refusal(frame.problems[-1])
+        return frame.analysis
+
+    def scripts(self, query: str) -> dict[str, str]:
+        try:
+            analysis = self.analysis(query)
+        except InputError as error:
+            return dict.fromkeys(("r", "python"), f"There is no fit to reproduce. {error}")
+        return {"r": r_script(analysis), "python": python_script(analysis)}
+
+    def lesson(self, name: str) -> dict[str, Any]:
+        if name not in lessons.NAMES:
+            raise InputError(f"The lessons are {', '.join(lessons.NAMES)}.")
+        return self.checked_lesson(lessons.shipped(name))
+
+    def checked_lesson(self, content: bytes) -> dict[str, Any]:
+        return read_lesson(content).as_saved()
+
+    def _narrator(self, step: Step | None, find: FindSource) -> Narrator | None:
+        if step is None:
+            return None
+        try:
+            return Narrator(step, self.build(read_link(step.link, SETTINGS)[0], find))
+        except InputError:
+            return Narrator(step, None)

@@ -1,0 +1,45 @@
+"""What is wrong with a request, as a value. Each host words it in its own users' terms."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from regplane.regression.errors import InputError
+from regplane.regression.table import Remedy
+
+# How a host's user writes a setting: from its key and values to, say, “--type a=number”.
+Spelling = Callable[[str, Sequence[str]], str]
+MAX_QUOTED = 60
+
+
+@dataclass(frozen=True)
+class Problem:
+    # A clause if there is a `key`, and otherwise whole sentences.
+    cause: str
+    # The setting at fault, and the value that it was given.
+    key: str = ""
+    value: str = ""
+    remedies: tuple[Remedy, ...] = ()
+
+    def on_screen(self) -> str:
+        """A link's bad value is passed over, and the rest of the link opens."""
+        return self.worded("was ignored") if self.key else self.cause
+
+    def worded(self, verdict: str) -> str:
+        pair = f"{self.key}={self.value}"
+        quoted = pair if len(pair) <= MAX_QUOTED else f"{pair[:MAX_QUOTED]}…"
+        return f"“{quoted}” {verdict}: {self.cause.removesuffix('.')}."
+
+    def spelt(self, spell: Spelling) -> str:
+        """For a host whose user types settings, and has no buttons to press."""
+        cause = self.cause
+        if self.key:
+            cause = f"{spell(self.key, [self.value])}: {cause.removesuffix('.')}."
+        return " ".join([cause, *(f"{r.label}: {spell(r.key, r.values)}." for r in self.remedies)])
+
+
+class Refusal(InputError):
+    """A problem that stops the request."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem.worded("cannot be used") if problem.key else problem.cause)
+        self.problem = problem

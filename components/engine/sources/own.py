@@ -1,0 +1,45 @@
+"""The user's own data as a source: bytes, a file on disk, or a table in memory."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+
+from regplane.components.engine.sources import BUILT_IN
+from regplane.components.engine.sources.file import File
+from regplane.components.engine.sources.source import Source
+from regplane.regression.errors import InputError
+from regplane.regression.reading import read_file
+from regplane.regression.table import Table
+
+
+def file_source(key: str, filename: str, content: Callable[[], bytes]) -> Source:
+    return Source(key, filename, File(filename, content))
+
+
+def local_file(path: Path) -> Source:
+    """The key comes from the content, so links outlive a restart and cannot be guessed."""
+    content = read_file(path)
+    file = File(path.name, lambda: content, len(content))
+    return Source(f"file-{file.digest[:32]}", path.name, file)
+
+
+def named_source(name: str) -> Source:
+    """A file or, if there is none of that name, a built-in data set."""
+    if Path(name).is_file() or (name not in BUILT_IN and Path(name).exists()):
+        return local_file(Path(name))
+    if name not in BUILT_IN:
+        raise InputError(f"“{name}” is not a file, or one of {', '.join(BUILT_IN)}.")
+    return BUILT_IN[name]
+
+
+def table_source(table: Table, key: str = "table") -> Source:
+    return Source(key, "Your table", lambda link: table)
+
+
+def table_key(table: Table) -> str:
+    """The same in every process that holds an equal table."""
+    digest = hashlib.sha256(repr(list(table.row_names)).encode())
+    for column in table.columns.values():
+        digest.update(repr((column.name, column.kind, column.unit, list(column.levels))).encode())
+        digest.update(column.values.tobytes())
+    return f"table-{digest.hexdigest()[:32]}"

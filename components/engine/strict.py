@@ -1,0 +1,121 @@
+"""A fit for a command or a program. A link falls back on other values; these must stop instead."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any
+
+from regplane.components.engine.analysis import Analysis
+from regplane.components.engine.caching.cache import Caches
+from regplane.components.engine.display import explain
+from regplane.components.engine.frames.registry import SETTINGS
+from regplane.components.engine.resolving import resolve, respelled
+from regplane.components.engine.settings import shared as s
+from regplane.components.engine.settings.kinds import Part, Setting
+from regplane.components.engine.settings.link import Link, find_setting
+from regplane.components.engine.settings.problems import Problem, Refusal
+from regplane.components.engine.settings.reading import GUESS, KEEP_CODES, OF_COLUMN
+from regplane.components.engine.sources import BUILT_IN
+from regplane.components.engine.sources.source import Source
+from regplane.regression.errors import InputError
+from regplane.regression.table import Decision, Remedy
+
+# Those that can change a fit, and so are flags and keywords. The data are named in another way.
+OF_FIT = {
+    key: setting
+    for key, setting in SETTINGS.items()
+    if setting.part is not Part.PICTURE and setting is not s.DATA
+}
+_SIMULATED = {setting for source in BUILT_IN.values() for setting in source.settings}
+# The likely cause of an unknown name is how the names were decoded, or which line they came from.
+_OF_NAMES = ("encoding", "header", "table")
+
+
+def strict_link(
+    given: Mapping[str, Sequence[str]],
+    source: Source,
+    settings: Mapping[str, Setting[Any]] = OF_FIT,
+) -> Link:
+    """`given` holds each key's values as they would stand in a link."""
+    values = {}
+    for key, texts in given.items():
+        try:
+            setting = find_setting(key, settings)
+            if setting in _SIMULATED and setting not in source.settings:
+                raise InputError(f"it does not apply to “{source.title}”")
+            values[key] = setting.read(texts)
+        except InputError as error:
+            raise Refusal(Problem(str(error), key, texts[-1])) from error
+    return Link({**source.defaults, **values})
+
+
+def strict_analysis(link: Link, source: Source, caches: Caches) -> Analysis:
+    require_columns(link, source, caches)
+    resolved = resolve(link, source, caches)
+    if resolved.problems:
+        raise Refusal(resolved.problems[0])
+    _require_nothing_dropped(respelled(link, resolved.table), resolved.link)
+    for name in (resolved.model.response, *resolved.model.predictors):
+        column = resolved.table[name]
+        for question in column.decisions:
+            if question.text == column.doubt:
+                raise Refusal(_as_problem(question))
+    analysis = Analysis(resolved)
+    if analysis.problems:
+        raise Refusal(analysis.problems[0])
+    return analysis
+
+
+def notes(analysis: Analysis) -> list[Problem]:
+    """What the user should know about a fit that went ahead."""
+    table, regression = analysis.resolved.table, analysis.regression
+    variables = (analysis.response, *analysis.design.predictors.values())
+    decisions = [*table.decisions, *(d for v in variables for d in v.column.decisions)]
+    before = [*([] if analysis.source.file else table.notes), *explain.dropped_rows(regression)]
+    found = [*map(Problem, before), *map(_as_problem, decisions)]
+    found += map(Problem, explain.unsettled(regression))
+    if GUESS in analysis.link:
+        choose = Remedy("Choose it", s.RESPONSE.key, ())
+        found.append(
+            Problem(f"The response, “{analysis.response.name}”, is a guess.", remedies=(choose,))
+        )
+    return found
+
+
+def _as_problem(decision: Decision) -> Problem:
+    return Problem(decision.text, remedies=decision.remedies)
+
+
+def require_columns(link: Link, source: Source, caches: Caches) -> None:
+    if sheet := source.sheet(link, caches):
+        sheet.require_table()
+    table = sheet.table() if sheet else source.table(link, caches)
+    named = [link[s.RESPONSE], *link[s.PREDICTORS], *link[KEEP_CODES]]
+    members = [name for family in (*OF_COLUMN, s.TRANSFORM) for name in link.family(family)]
+    for name in (*filter(None, named), *members):
+        try:
+            table[name]
+        except InputError as error:
+            causes = [d for d in table.decisions if any(r.key in _OF_NAMES for r in d.remedies)]
+            cause = " ".join([str(error), *(decision.text for decision in causes)])
+            remedies = tuple(remedy for decision in causes for remedy in decision.remedies)
+            raise Refusal(Problem(cause, remedies=remedies)) from error
+
+
+def _require_nothing_dropped(asked: Link, resolved: Link) -> None:
+    """A link quietly forgets the terms of a column that has left the model."""
+
+    def terms(link: Link) -> dict[Hashable, tuple[str, str]]:
+        found = [
+            (key, value)
+            for key in (s.SQUARES.key, s.INTERACTIONS.key)
+            for value in link.values.get(key, ())
+        ]
+        found += [
+            (s.TRANSFORM.key + name, how) for name, how in link.family(s.TRANSFORM).items() if how
+        ]
+        # a:b and b:a are one interaction.
+        return {(key, *sorted(value.split(":"))): (key, value) for key, value in found}
+
+    kept = terms(resolved)
+    for term, (key, value) in terms(asked).items():
+        if term not in kept:
+            raise Refusal(Problem("it names a column that is not in the model", key, value))

@@ -1,0 +1,71 @@
+"""The engine over HTTP. Dash drops an answer once a newer call starts, so frames need routes."""
+
+from typing import Any
+
+import flask
+import orjson
+from flask import request
+from werkzeug.exceptions import HTTPException
+
+from regplane.components.engine.export.results import FILENAME, with_results
+from regplane.components.hosts.dash.downloads import attachment, csv_download
+from regplane.components.hosts.dash.hosting import hosting
+from regplane.components.hosts.page.offline import offline_page
+from regplane.components.hosts.page.sharing import sharing
+from regplane.regression.errors import InputError
+
+routes = flask.Blueprint("explorer", __name__)
+
+
+@routes.post("/api/frames")
+def frames() -> flask.Response:
+    answer = hosting().engine.answer(request.get_data(), hosting().uploads)
+    content = orjson.dumps(answer, option=orjson.OPT_SERIALIZE_NUMPY)
+    return flask.Response(content, mimetype="application/json")
+
+
+@routes.get("/api/lessons/<name>")
+def built_in_lesson(name: str) -> dict[str, Any]:
+    return hosting().engine.lesson(name)
+
+
+@routes.post("/api/lessons")
+def own_lesson() -> dict[str, Any]:
+    return hosting().engine.checked_lesson(request.get_data())
+
+
+@routes.post("/api/share")
+def share() -> dict[str, str]:
+    query = request.get_data(as_text=True)
+    return sharing(hosting().engine, query, *hosting().locate(query))
+
+
+@routes.post("/api/export/csv")
+def data() -> flask.Response:
+    analysis = hosting().engine.analysis(request.get_data(as_text=True))
+    return csv_download(with_results(analysis), FILENAME)
+
+
+@routes.post("/api/export/html")
+def figure() -> flask.Response:
+    engine, query = hosting().engine, request.get_data(as_text=True)
+    credit = engine.analysis(query).source.credit
+    page = offline_page(engine.frame(query), credit)
+    return flask.Response(page, headers={"Content-Disposition": attachment("regplane-figure.html")})
+
+
+def answer_as_api(blueprint: flask.Blueprint) -> None:
+    """Its refusals become JSON, and nothing that it answers is cached."""
+
+    @blueprint.errorhandler(InputError)
+    def refuse(error: InputError) -> tuple[dict[str, str], int]:
+        return {"error": str(error)}, 400
+
+    @blueprint.errorhandler(HTTPException)
+    def refuse_request(error: HTTPException) -> tuple[dict[str, str], int]:
+        return {"error": error.description or error.name}, error.code or 400
+
+    @blueprint.after_request
+    def never_cache(response: flask.Response) -> flask.Response:
+        response.cache_control.no_store = True
+        return response

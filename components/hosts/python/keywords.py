@@ -1,0 +1,85 @@
+"""From a Python call's data and keywords to a source and a link."""
+
+import keyword
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from regplane.components.engine.caching.cache import Caches
+from regplane.components.engine.frames.registry import SETTINGS
+from regplane.components.engine.settings.kinds import Names
+from regplane.components.engine.settings.link import Link
+from regplane.components.engine.settings.problems import Refusal
+from regplane.components.engine.settings.shared import DATA
+from regplane.components.engine.sources import BUILT_IN
+from regplane.components.engine.sources.own import named_source, table_key, table_source
+from regplane.components.engine.sources.source import Source
+from regplane.components.engine.strict import require_columns, strict_link
+from regplane.regression.dataframes import as_table
+from regplane.regression.errors import InputError
+
+
+def source_of(data: Any, wanted: Iterable[str] | None = None) -> Source:
+    """`wanted` names the only columns of a data frame that are needed."""
+    if data is None:
+        return BUILT_IN[DATA.default]
+    if isinstance(data, str | os.PathLike):
+        return named_source(os.fspath(data))
+    return table_source(as_table(data, wanted))
+
+
+def link_values(model: Any, keys: Mapping[str, Any]) -> dict[str, list[str]]:
+    """By link key. `model` is a formula, or the response's name."""
+    if model is not None:
+        keys = {"formula" if "~" in str(model) else "y": model, **keys}
+    given: dict[str, list[str]] = {}
+    for name, value in keys.items():
+        key = name.removesuffix("_")  # As in as_, since “as” is Python's own word.
+        if isinstance(value, Mapping):
+            given |= {f"{key}.{column}": _texts(f"{key}.", each) for column, each in value.items()}
+        elif value is not None:
+            given[key] = _texts(key, value)
+    return given
+
+
+def shown_link(
+    data: Any, model: Any, keys: Mapping[str, Any], caches: Caches
+) -> tuple[Source, Link]:
+    """For a host that shows the explorer. A mistake raises InputError."""
+    source = source_of(data)
+    if not source.file and source.key not in BUILT_IN:
+        source = replace(source, key=table_key(source.table(Link({}), caches)))
+    with naming_keywords():
+        link = strict_link(link_values(model, keys), source, SETTINGS)
+        require_columns(link, source, caches)
+    return source, link.updated({DATA.key: source.key})
+
+
+@contextmanager
+def naming_keywords() -> Iterator[None]:
+    """A refusal inside it speaks of keywords, and not of a link."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise InputError(refusal.problem.spelt(as_keyword)) from None
+
+
+def as_keyword(key: str, values: Sequence[str]) -> str:
+    name, dot, column = key.partition(".")
+    value: object = values[0] if len(values) == 1 else list(values) or "NAME"
+    if keyword.iskeyword(name):
+        name += "_"
+    return f"{name}={ ({column: value} if dot else value)!r}"
+
+
+def _texts(key: str, value: Any) -> list[str]:
+    if isinstance(value, bool | np.bool):
+        return ["1" if value else "0"]
+    if isinstance(value, str) or not isinstance(value, Iterable):
+        return [str(value)]
+    texts = [":".join(map(str, each)) if isinstance(each, tuple) else str(each) for each in value]
+    return (texts or [""]) if isinstance(SETTINGS.get(key), Names) else [",".join(texts)]

@@ -1,0 +1,125 @@
+"""What `regplane.fit` returns."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from regplane.components.engine.analysis import Analysis
+from regplane.components.engine.export.report import Summary, as_json, summary
+from regplane.components.engine.strict import notes
+from regplane.components.hosts.python.keywords import as_keyword
+from regplane.regression import diagnostics
+from regplane.regression.errors import InputError
+from regplane.regression.inference import Fit
+from regplane.regression.model import Prediction
+from regplane.regression.table import Column, Rows
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# broom's names, and the report's.
+PER_TERM = {
+    "estimate": "estimate",
+    "std.error": "std_error",
+    "statistic": "statistic",
+    "p.value": "p_value",
+    "conf.low": "conf_low",
+    "conf.high": "conf_high",
+}
+OVERALL = {
+    "r.squared": "r_squared",
+    "adj.r.squared": "adj_r_squared",
+    "sigma": "sigma",
+    "statistic": "f_statistic",
+    "p.value": "f_p_value",
+    "df": "df_model",
+    "logLik": "log_likelihood",
+    "AIC": "aic",
+    "BIC": "bic",
+    "deviance": "sum_of_squares",
+    "df.residual": "df_residual",
+    "nobs": "n",
+}
+
+
+class Result:
+    """It prints as a summary. In its data frames, NaN means undefined."""
+
+    def __init__(self, analysis: Analysis, data: Any = None) -> None:
+        self._analysis = analysis
+        self._index = data.index if hasattr(data, "iloc") else None
+
+    @property
+    def notes(self) -> list[str]:
+        """What was left out or assumed, and what could not be estimated."""
+        return [note.spelt(as_keyword) for note in notes(self._analysis)]
+
+    @property
+    def fit(self) -> Fit:
+        """The estimates, standard errors and tests, as numpy arrays."""
+        if inference := self._analysis.surface.inference:
+            return inference
+        raise InputError("This fit has no standard errors or tests. Its estimates are in tidy().")
+
+    def predict(self, values: Mapping[Any, Any]) -> Prediction:
+        """The mean response where each predictor has the given value, with its two intervals."""
+        if self._analysis.surface.inference is None:
+            raise InputError("Predictions with intervals need the least-squares fit.")
+        return self._analysis.regression.predict({str(name): v for name, v in values.items()})
+
+    def tidy(self) -> "pd.DataFrame":
+        """A row for each term."""
+        import pandas as pd
+
+        terms = as_json(self._analysis)["terms"]
+        columns = {name: np.array([t[key] for t in terms], float) for name, key in PER_TERM.items()}
+        return pd.DataFrame({"term": [term["term"] for term in terms], **columns})
+
+    def glance(self) -> "pd.DataFrame":
+        """One row for the model."""
+        import pandas as pd
+
+        report = as_json(self._analysis)
+        figures = {name: report[key] for name, key in OVERALL.items()}
+        return pd.DataFrame({name: [np.nan if v is None else v] for name, v in figures.items()})
+
+    def augment(self) -> "pd.DataFrame":
+        """A row for each row in the fit, under its label in the data, with the model's columns."""
+        import pandas as pd
+
+        analysis = self._analysis
+        surface, rows = analysis.surface, analysis.regression.rows
+        variables = (analysis.response, *analysis.design.predictors.values())
+        columns = {variable.name: _values(variable.column, rows) for variable in variables}
+        if analysis.response.transform:
+            columns[analysis.response.label] = analysis.fit.y
+        columns |= {".fitted": surface.fitted(), ".resid": surface.residuals()}
+        if fit := surface.inference:
+            columns |= {
+                ".hat": fit.leverage,
+                ".sigma": diagnostics.sigma_without(fit),
+                ".cooksd": diagnostics.cooks_distance(fit),
+                ".std.resid": diagnostics.standardised(fit),
+            }
+        return pd.DataFrame(columns, index=rows if self._index is None else self._index[rows])
+
+    def __repr__(self) -> str:
+        return self._summary().as_text()
+
+    def _repr_html_(self) -> str:
+        return self._summary().as_html()
+
+    def _summary(self) -> Summary:
+        return summary(self._analysis, self.notes)
+
+
+def _values(column: Column, rows: Rows) -> Any:
+    import pandas as pd
+
+    values = column.values[rows]
+    if column.kind == "category":
+        return pd.Categorical.from_codes(values.astype(int), pd.Index(list(column.levels)))
+    if column.kind == "date":
+        return np.rint(values * 86_400_000).astype("datetime64[ms]")
+    return values
