@@ -44,14 +44,18 @@ class Regression:
     def true_coefficients(self) -> Floats | None:
         """Known when the data are simulated and the model holds every term of their mean."""
         truth = self.table.truth.get(self.response.label)
-        names = [name.replace("x2:x1", "x1:x2") for name in self.design.names]
-        if truth is None or any(weight and term not in names for term, weight in truth.items()):
+        if truth is None:
+            return None
+        # a:b and b:a are one term.
+        weights = {frozenset(term.split(":")): weight for term, weight in truth.items() if weight}
+        terms = [frozenset(name.split(":")) for name in self.design.names]
+        if not weights.keys() <= set(terms):
             return None
         if self.fit.solution.aliases:
             return None
         if any(v.transform in ("centre", "standardise") for v in self.design.predictors.values()):
             return None
-        return np.array([truth.get(name, 0.0) for name in names])
+        return np.array([weights.get(term, 0.0) for term in terms])
 
     def position_of(self, row: int) -> int | None:
         """Among the rows in use, of the table's row at this position."""

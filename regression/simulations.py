@@ -7,6 +7,7 @@ regression.
 import math
 import re
 from collections.abc import Callable, Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -17,28 +18,32 @@ from regplane.regression.table import Column, Floats, Table
 
 Values = Mapping[str, Any]
 
-# The terms that a true mean is made of, under the names that a fitted model gives them.
-TRUE_TERMS: dict[str, Callable[[Values], Any]] = {
-    INTERCEPT: lambda v: 1.0,
-    "x1": lambda v: v["x1"],
-    "x2": lambda v: v["x2"],
-    "x3": lambda v: v["x3"],
-    "x1^2": lambda v: v["x1"] ** 2,
-    "exp(x2)": lambda v: np.exp(v["x2"]),
-    "x1:x2": lambda v: v["x1"] * v["x2"],
-}
 FAN = 0.8
 TAIL = 0.3
 AUTOCORRELATION = 0.8
 
 
 def variables_of(term: str) -> set[str]:
-    return set(re.findall(r"x\d", term))
+    return {_parsed(factor)[0] for factor in term.split(":")} - {INTERCEPT}
+
+
+def true_term(term: str, values: Values) -> Any:
+    """`term` is named as a fitted model names it: (Intercept), a, a^2, exp(a), log(a) or a:b."""
+    if term == INTERCEPT:
+        return 1.0
+    return math.prod(apply(values[name]) for name, apply in map(_parsed, term.split(":")))
+
+
+@cache
+def _parsed(factor: str) -> tuple[str, Callable[[Any], Any]]:
+    if match := re.fullmatch(r"(exp|log)\((.+)\)", factor):
+        return match[2], np.exp if match[1] == "exp" else np.log
+    return factor.removesuffix("^2"), np.square if factor.endswith("^2") else np.asarray
 
 
 def true_mean(truth: Mapping[str, float], values: Values) -> Any:
     """Raises KeyError with the name of a predictor that `values` lacks."""
-    return sum(weight * TRUE_TERMS[term](values) for term, weight in truth.items() if weight)
+    return sum(weight * true_term(term, values) for term, weight in truth.items() if weight)
 
 
 def textbook(seed: int = 34567, n: int = 50, noise: float = 1) -> Table:
@@ -48,13 +53,13 @@ def textbook(seed: int = 34567, n: int = 50, noise: float = 1) -> Table:
         "yQua": {INTERCEPT: -0.5, "x1^2": 1.0, "x2": 0.5},
         "yExp": {INTERCEPT: -0.5, "exp(x2)": 0.5, "x3": 1.0},
     }
-    return _table({"x1": x1, "x2": x2, "x3": x1 + 0.05 * jitter}, truths, noise * errors)
+    return simulated_table({"x1": x1, "x2": x2, "x3": x1 + 0.05 * jitter}, truths, noise * errors)
 
 
 def marginal(seed: int = 212542, n: int = 100, noise: float = 1) -> Table:
     first, second, errors = normals(seed, 3 * n).reshape(3, n)
     truths = {"y": {INTERCEPT: 1.0, "x1": 2.0, "x2": -1.0}}
-    return _table({"x1": 2 * first, "x2": 2 * first + 3 * second}, truths, noise * errors)
+    return simulated_table({"x1": 2 * first, "x2": 2 * first + 3 * second}, truths, noise * errors)
 
 
 def sandbox(
@@ -76,7 +81,7 @@ def sandbox(
     x1, other, unit = draws.T
     x2 = rho * x1 + math.sqrt(1 - rho**2) * other
     truths = {"y": {INTERCEPT: b0, "x1": b1, "x2": b2, "x1^2": curvature, "x1:x2": interaction}}
-    return _table({"x1": x1, "x2": x2}, truths, noise * ERRORS[errors](unit, x1))
+    return simulated_table({"x1": x1, "x2": x2}, truths, noise * ERRORS[errors](unit, x1))
 
 
 def _autocorrelated(unit: Floats, x1: Floats) -> Floats:
@@ -99,7 +104,7 @@ ERRORS: dict[str, Callable[[Floats, Floats], Floats]] = {
 }
 
 
-def _table(
+def simulated_table(
     predictors: dict[str, Floats], truths: Mapping[str, Mapping[str, float]], errors: Floats
 ) -> Table:
     responses = {name: true_mean(truth, predictors) + errors for name, truth in truths.items()}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from regplane.regression.model import Regression
-from regplane.regression.simulations import TRUE_TERMS, variables_of
+from regplane.regression.simulations import true_term, variables_of
 from regplane.regression.table import Floats
 
 
@@ -31,7 +31,7 @@ def compare_with_truth(regression: Regression) -> Truth:
     for term, weight in table.truth[regression.response.name].items():
         if not weight:
             continue
-        part = weight * TRUE_TERMS[term](values) + np.zeros(fit.n)
+        part = weight * true_term(term, values) + np.zeros(fit.n)
         mean += part
         left = np.hypot.reduce(part - basis @ (part @ basis))
         if variables_of(term) <= design.predictors.keys() and left <= 1e-9 * np.hypot.reduce(part):

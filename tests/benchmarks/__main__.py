@@ -2,7 +2,6 @@
 
 import sys
 
-import components  # noqa: F401  # First, because it keeps BLAS to one thread.
 from tests.benchmarks import browser, compute, hall, loads, room, tables
 
 BENCHMARKS = {

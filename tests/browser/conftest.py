@@ -1,13 +1,16 @@
 """One Chromium with software WebGL, driven through dash[testing], for all of these tests."""
 
 import logging
+import os
 import shutil
+from pathlib import Path
 
 import pytest
 from dash.testing.application_runners import ThreadedRunner
 from dash.testing.composite import DashComposite
 from selenium import webdriver
 
+from regplane.components.hosts.dash import delivery
 from regplane.components.hosts.dash.server import create_app
 from tests.browser.page import Page
 from tests.chromium import FLAGS
@@ -15,6 +18,8 @@ from tests.chromium import FLAGS
 
 @pytest.fixture(scope="package")
 def duo(tmp_path_factory):
+    if other := os.environ.get("PLOTLY_JS"):  # .ci/lowest gives the oldest that is allowed.
+        delivery.plotly_js = lambda: Path(other)
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
     options = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium") or ""

@@ -12,7 +12,8 @@ from regplane.regression import (
     slopes,
 )
 from regplane.regression.estimators.by_hand import Bowl
-from regplane.regression.estimators.distances import fit_plane
+from regplane.regression.estimators.distances import distance_surface
+from regplane.regression.estimators.ridge import ridge_path
 from regplane.regression.stream import Stream
 from tests import referee
 from tests.links import analysis_of
@@ -51,14 +52,16 @@ def three():
     ],
 )
 def test_other_distances(two, distance, command):
-    plane = fit_plane(two, distance, ("x1", "x2"))
+    plane = distance_surface(two, distance, ("x1", "x2"))
     agree([plane.coefficients, plane.sum_of_squares], r(TWO, command))
 
 
 @pytest.mark.parametrize("distance", ["horizontal-1", "perpendicular"])
 def test_collinear_predictors_lie_on_an_upright_plane(distance):
-    plane = fit_plane(fit(simulations.sandbox(rho=1), "y", ["x1", "x2"]), distance, ("x1", "x2"))
-    assert plane.upright
+    plane = distance_surface(
+        fit(simulations.sandbox(rho=1), "y", ["x1", "x2"]), distance, ("x1", "x2")
+    )
+    assert plane.plane.upright
     assert plane.sum_of_squares == 0
 
 
@@ -67,7 +70,7 @@ def test_total_least_squares_survives_mixed_scales():
 
     def slope(scale):
         regression = fit({"a": a * scale, "b": b, "y": a + b + e}, "y", ["a", "b"])
-        return fit_plane(regression, "perpendicular", ("a", "b")).coefficients[1] * scale
+        return distance_surface(regression, "perpendicular", ("a", "b")).coefficients[1] * scale
 
     assert slope(1e14) == pytest.approx(slope(1e7), rel=1e-9)
 
@@ -108,10 +111,10 @@ def test_slopes(three):
 
 
 def test_the_sum_of_squares_of_a_plane_fitted_by_hand(two):
-    bowl, position = Bowl(two.fit, [1, 2]), np.array([0.3, 1, -2])
+    bowl, position = Bowl(two, [1, 2]), np.array([0.3, 1, -2])
     theirs = r(TWO, "sum((d$yLin - 0.3 - (x1 - mean(x1)) + 2 * (x2 - mean(x2)))^2)")
     agree(bowl.rss(position), theirs)
-    agree(((two.fit.y - two.fit.x @ bowl.coefficients(position)) ** 2).sum(), theirs)
+    agree((bowl.surface(position).residuals() ** 2).sum(), theirs)
 
 
 def test_the_matrix_formula(two):
@@ -137,12 +140,18 @@ def test_ridge(three):
         "Z <- scale(d[1:3]); b <- solve(crossprod(Z) + 4 * diag(3), crossprod(Z, d$yLin))",
         'b <- b / attr(Z, "scaled:scale"); c(mean(d$yLin) - sum(b * colMeans(d[1:3])), b)',
     )
-    agree(algebra.ridge_path(three.fit)(4), theirs)
+    ridge = ridge_path(three)(4)
+    agree(ridge.coefficients, theirs)
+    agree(ridge.sum_of_squares, (ridge.residuals() ** 2).sum())
 
 
 def test_ridge_shares_a_slope_between_copies():
-    f = fit(simulations.sandbox(rho=1), "y", ["x1", "x2"]).fit
-    agree(algebra.ridge_path(f)(0), [f.estimates[0], f.estimates[1] / 2, f.estimates[1] / 2])
+    regression = fit(simulations.sandbox(rho=1), "y", ["x1", "x2"])
+    f = regression.fit
+    agree(
+        ridge_path(regression)(0).coefficients,
+        [f.estimates[0], f.estimates[1] / 2, f.estimates[1] / 2],
+    )
     np.testing.assert_allclose(f.x @ f.null_directions[0], 0, atol=1e-13)
 
 

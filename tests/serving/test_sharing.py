@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from regplane.components.engine.analysis import analysis as analysis
-from regplane.components.engine.caching.cache import CACHES, Cache, Caches
+from regplane.components.engine.caching.cache import Cache, Caches
 from regplane.regression import resampling
 from regplane.regression.model import MAX_CELLS
 
@@ -30,9 +30,10 @@ def upload_widest(client, seed):
 
 
 @pytest.fixture
-def small_cache(monkeypatch):
-    monkeypatch.setattr(CACHES, "data", Cache(Caches().data.limit / SCALE / 1e6))
-    return CACHES.data
+def small_cache(monkeypatch, app):
+    caches = app.server.extensions["regplane"].engine.caches
+    monkeypatch.setattr(caches, "data", Cache(Caches().data.limit / SCALE / 1e6))
+    return caches.data
 
 
 @pytest.fixture

@@ -13,6 +13,7 @@ import sysconfig
 import time
 import urllib.request
 import venv
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -78,6 +79,15 @@ def test_a_wheel_serves_and_steps_aside_from_a_busy_port(source, environment):
     pip(environment, "wheel", source)
     pip(environment, "install", "--ignore-installed", *environment["cwd"].glob("*.whl"))
     shutil.rmtree(source)
+    names = zipfile.ZipFile(next(environment["cwd"].glob("*.whl"))).namelist()
+    assert {name.partition("/")[0] for name in names if ".dist-info" not in name} == {"regplane"}
+    assert "regplane/py.typed" in names
+    # A student's own files are not taken for ours.
+    (environment["cwd"] / "components").mkdir()
+    for own in ("regression.py", "app.py", "components/__init__.py"):
+        (environment["cwd"] / own).write_text("raise SystemExit('shadowed')")
+    code = "import regplane; print(regplane.fit('sat'))"
+    assert b"12.29" in subprocess.check_output(["python", "-c", code], **environment)
     with socket.create_server(("127.0.0.1", 0)) as busy:
         port = busy.getsockname()[1]
         with running(["regplane", "--no-browser", "--port", str(port)], **environment) as server:
@@ -117,3 +127,24 @@ def test_python_app_py_opens_a_file(tmp_path):
     with running([*command, "--data-dir", "."], cwd=tmp_path) as server:
         root, link = re.search(r"(http\S+/)\?(\S+)", server.stdout.readline()).groups()
         assert "predicted" in fetch(f"{root}api/frames", json.dumps({"link": link}).encode())
+
+
+def test_gunicorn_serves_app_py_from_a_clone(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        address = f"127.0.0.1:{free.getsockname()[1]}"
+    command = [sys.executable, "-m", "gunicorn", "--no-control-socket", "-b", address, "app:server"]
+    with running(command, cwd=ROOT, env=os.environ | {"REGPLANE_DATA_DIR": str(tmp_path)}):
+        assert_serves(f"http://{address}/")
+
+
+def test_importing_and_fitting_change_nothing_global():
+    code = """if True:
+        import os, sys, threading, warnings, numpy
+        state = lambda: (dict(os.environ), [*sys.path], [*warnings.filters], numpy.geterr())
+        before = state()
+        import regplane
+        regplane.fit({"y": [1, 3, 2, 6], "x": [1, 2, 3, 5]}, "y", ["x"])
+        assert state() == before and threading.active_count() == 1
+        print(sorted({"dash", "flask", "pandas", "plotly", "scipy"} & sys.modules.keys()))"""
+    env = {name: value for name, value in os.environ.items() if name != "OPENBLAS_NUM_THREADS"}
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, env=env).strip() == b"[]"

@@ -7,7 +7,6 @@ from contextlib import closing
 
 import pytest
 
-from regplane.components.engine.caching.cache import CACHES
 from regplane.components.hosts.dash.storage import database, health, owners
 
 LARGE_TABLE = "a,b\n" + "".join(f"{i},{i * i % 977}\n" for i in range(70_000))
@@ -114,12 +113,13 @@ def test_a_new_user_s_two_files_at_once_have_one_owner(ann, new_browser):
 
 def test_a_class_s_copies_of_one_file_are_read_once_and_leave_memory_with_the_last(new_browser):
     students, table = [new_browser() for _ in range(3)], f"{LARGE_TABLE}1,2\n"
-    before, sent, used = CACHES.data.used, [], set()
+    caches = students[0].client.application.extensions["regplane"].engine.caches
+    before, sent, used = caches.data.used, [], set()
     for student in students:
         sent.append(student.upload(content=table).json["data"])
-        used.add(CACHES.data.used)
+        used.add(caches.data.used)
     assert len(used) == 1
     for student, data in zip(students, sent, strict=True):
         assert "predicted" in student.screen(f"data={data}")
         student.delete(data)
-    assert CACHES.data.used == before
+    assert caches.data.used == before

@@ -10,6 +10,7 @@ import numpy as np
 from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.analysis.arrangement import MAX_DRAWN
 from regplane.regression.estimators.distances import DISTANCES
+from regplane.regression.estimators.least_squares import least_squares_surface
 from regplane.regression.lazy import cached_property
 from regplane.regression.table import Floats
 
@@ -110,6 +111,8 @@ class Cloud:
             row[:] = values[variable.name]
         points[2] = analysis.response.apply(analysis.response.column.values[rows])
         with np.errstate(all="ignore"):
-            points[2] += self.surface.mean_at(values | self.held) - self.surface.mean_at(values)
+            # A plane of other distances may stand upright, and so have no heights to adjust by.
+            surface = least_squares_surface(analysis.regression) if self.plane else self.surface
+            points[2] += surface.mean_at(values | self.held) - surface.mean_at(values)
         known = np.isfinite(points).all(axis=0)
         return rows[known] + 1.0, points[:, known]

@@ -67,11 +67,11 @@ def _sandbox_in_r(link: Link) -> str:
 def _simulation(
     draw: Callable[..., Table],
     recipe: Callable[[Link], str],
-    response: str,
+    model: tuple[str, ...],
     own: tuple[Setting[Any], ...] = (),
     **details: Any,
 ) -> Source:
-    """A setting's key is the name of the argument that it feeds, and the argument's default."""
+    """`model` is the first response and predictors. A setting's key names the argument it feeds."""
     settings = (NOISE, SEED, SIZE, *own)
     seed, n = (draw.__defaults__ or ())[:2]
 
@@ -85,7 +85,7 @@ def _simulation(
         content=lambda link: draw(**{setting.key: link[setting] for setting in settings}),
         group="Simulated",
         defaults={SEED.key: seed, NOISE.key: NOISE.default, SIZE.key: n},
-        first_model={"y": response, "x": ("x1", "x2")},
+        first_model={"y": model[0], "x": model[1:]},
         settings=settings,
         r_code=r_code,
         **details,
@@ -108,7 +108,7 @@ SOURCES = (
     _simulation(
         simulations.textbook,
         lambda link: TEXTBOOK_IN_R,
-        "yLin",
+        ("yLin", "x1", "x2"),
         title="Textbook: three responses",
         question="How well can a plane follow three different responses?",
         credit=GARCIA_PORTUGUES,
@@ -116,7 +116,7 @@ SOURCES = (
     _simulation(
         simulations.marginal,
         lambda link: MARGINAL_IN_R,
-        "y",
+        ("y", "x1", "x2"),
         title="Textbook: correlated predictors",
         question="Why do the simple slopes miss the true ones?",
         credit=GARCIA_PORTUGUES,
@@ -124,7 +124,7 @@ SOURCES = (
     _simulation(
         simulations.sandbox,
         _sandbox_in_r,
-        "y",
+        ("y", "x1", "x2"),
         SANDBOX_SETTINGS,
         title="Sandbox: set the truth yourself",
         question="What does each part of the truth do to the fit?",

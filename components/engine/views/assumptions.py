@@ -1,5 +1,7 @@
 """Sentences that name the assumptions behind the intervals that fail for these data."""
 
+import re
+
 import numpy as np
 
 from regplane.components.engine.analysis import Analysis
@@ -13,17 +15,12 @@ from regplane.components.engine.display.numbers import count, fraction, number
 from regplane.components.engine.views.draws import Draws, kind_of_errors, truth_of
 from regplane.components.engine.views.rows import row_name
 from regplane.regression import assumptions
+from regplane.regression.design import INTERCEPT
 from regplane.regression.simulations import variables_of
 
 # The robust standard error must differ from the classical one by this factor to be mentioned.
 UNEVEN = 1.18
 FEW_UNITS = 20
-TRUE_TERM_NAMES = {
-    "(Intercept)": "an intercept",
-    "x1^2": "a term in x₁²",
-    "exp(x2)": "a term in exp(x₂)",
-    "x1:x2": "a term in x₁·x₂",
-}
 BROKEN_ERRORS = {
     "fanning": "The intervals assume errors of equal variance, but these fan out.",
     "heavy-tailed": "The intervals assume normal errors, but these have heavy tails.",
@@ -46,11 +43,7 @@ def what_is_missing(analysis: Analysis) -> str:
     """Of a simulation's true mean. It is empty when the model is right."""
     missing, omitted = truth_of(analysis).missing, _omitted(analysis)
     response = variable_name(analysis.response)
-    shapes = [
-        TRUE_TERM_NAMES.get(term, f"a straight-line term in {pretty(term)}")
-        for term in missing
-        if not variables_of(term) & omitted
-    ]
+    shapes = [_in_words(term) for term in missing if not variables_of(term) & omitted]
     sentences = []
     if omitted:
         names = listing([pretty(name) for name in sorted(omitted)])
@@ -58,6 +51,19 @@ def what_is_missing(analysis: Analysis) -> str:
     if shapes:
         sentences.append(f"The true mean has {listing(shapes)}, which the model lacks.")
     return " ".join(sentences)
+
+
+def _in_words(term: str) -> str:
+    if term == INTERCEPT:
+        return "an intercept"
+    written = (
+        re.sub(r"\w+", lambda name: pretty(name[0]), term).replace("^2", "²").replace(":", "·")
+    )
+    return (
+        f"a straight-line term in {written}"
+        if variables_of(term) == {term}
+        else f"a term in {written}"
+    )
 
 
 def _omitted(analysis: Analysis) -> set[str]:

@@ -77,9 +77,7 @@ def own_choices(resolved: Resolved, names: Collection[str]) -> list[Markup]:
         elif setting is reading.TYPE and column == resolved.model.response and _is_scale(resolved):
             lines.append(_line(f"“{column}” is used as the numbers under its labels."))
         else:
-            lines.append(
-                _line(_in_words(setting, column, value), _button("Undo", key, []))
-            )
+            lines.append(_line(_in_words(setting, column, value), _button("Undo", key, [])))
     return lines
 
 

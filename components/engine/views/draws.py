@@ -84,8 +84,12 @@ def _simulate(analysis: Analysis, count: int) -> Draws:
 def _projected_errors(analysis: Analysis, count: int) -> Floats:
     """The errors continue the seed's stream, after 4n draws that are left to the table."""
     fit, rows, mean = analysis.fit, analysis.regression.rows, truth_of(analysis).mean
-    seed, kind, x1 = int(analysis.link[SEED]), kind_of_errors(analysis), analysis.table["x1"].values
-    n = len(x1)
+    seed, kind, first = (
+        int(analysis.link[SEED]),
+        kind_of_errors(analysis),
+        next(iter(analysis.table.columns.values())).values,
+    )
+    n = len(first)
 
     def blocks() -> Iterator[Floats]:
         if count * n <= resampling.BLOCK_VALUES:
@@ -98,11 +102,11 @@ def _projected_errors(analysis: Analysis, count: int) -> Floats:
             yield stream.normals(size * n)
 
     def project(block: Floats) -> Floats:
-        errors = simulations.ERRORS[kind](block.reshape(-1, n), x1)
+        errors = simulations.ERRORS[kind](block.reshape(-1, n), first)
         return resampling.project_errors(fit, mean, errors if fit.n == n else errors[:, rows])
 
     # The noise is not in the key, so a drag of its slider draws no new errors.
-    digest = blake2b(b"".join(part.tobytes() for part in (fit.x, mean, x1, rows))).digest()
+    digest = blake2b(b"".join(part.tobytes() for part in (fit.x, mean, first, rows))).digest()
     key = "errors", seed, kind, count, digest
     return analysis.remember_costly(key, count * n, lambda: np.vstack([*map(project, blocks())]))
 

@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from regplane.components.hosts.dash.server import create_app
+from components.server import create_app
 
 AIR = "ozone,wind,temp\n41,7.4,67\n36,8,72\n12,12.6,74\n18,11.5,62\n28,14.9,66\n23,8.6,65\n"
 MARKS = "mark;hours\n61,5;2\n70;3\n58;1\n88,5;6\n"

@@ -1,0 +1,105 @@
+"""The explorer as a component of someone else's app."""
+
+import contextlib
+import socket
+
+import dash
+import flask
+import pandas as pd
+import pytest
+from dash import Input, Output, html
+from dash.testing.application_runners import ThreadedRunner
+
+import regplane
+from tests.docs import blocks
+
+TABLE = pd.DataFrame({"y": [3.0, 1, 4, 1, 5, 9], "a": [0, 1, 3, 7, 8, 12], "b": [2, 7, 1, 8, 2, 8]})
+
+
+@contextlib.contextmanager
+def visiting(page, app, path=""):
+    with ThreadedRunner() as runner:
+        runner.start(app, port=free_port())
+        page.driver.get(f"{runner.url}/{path}")
+        try:
+            yield
+        finally:
+            page.driver.get("about:blank")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+@contextlib.contextmanager
+def inside(page, id):
+    page.driver.switch_to.frame(page.find(f"iframe#{id}"))
+    try:
+        page.find("#equation *")
+        yield
+    finally:
+        page.driver.switch_to.default_content()
+
+
+def test_the_manual_s_example(page):
+    names = {"__name__": "example"}
+    exec(blocks("python.md", "python")["In your own Dash app"], names)
+    with visiting(page, names["app"]):
+        page.find("#summary", "R² is 0.14, and the selected row is None.")
+        page.click("takers", "#predictors")
+        page.find("#summary", "R² is 0.82")
+        with inside(page, "scores"):
+            page.expect("#equation", "12.29 spending")
+            page.find("#scene .labels span", visible=False)
+            page.find("#scene").send_keys(".")
+        page.find("#summary", "the selected row is 1.")
+
+
+def test_several_keep_their_own_data_and_state_under_a_prefix(page):
+    app = dash.Dash(__name__, url_base_pathname="/course/")
+    app.layout = [
+        html.Button("Change", id="change"),
+        html.P(id="link"),
+        regplane.DashExplorer("own", TABLE, y="y", x=["a", "b"], style={"height": 300}),
+        regplane.DashExplorer("book", noise=0, style={"height": 300}),
+    ]
+    outputs = Output("own", "y"), Output("own", "settings"), Output("own", "selected")
+    changed = "a", {"intercept": False}, 2
+    app.callback(*outputs, Input("change", "n_clicks"), prevent_initial_call=True)(
+        lambda _: changed
+    )
+    app.callback(Output("link", "children"), Input("own", "link"))(lambda link: link)
+    with visiting(page, app, "course/"):
+        entries = page.js("return history.length")
+        page.find("#change").click()
+        page.find("#link", "y=a&x=b&intercept=0&select=2")
+        with inside(page, "own"):
+            page.expect("#equation", "predicted a = 0.941 b")
+            page.js("document.querySelector('[data-opens=share-dialog]').click()")
+            page.expect("#share-link", "/course/_regplane/?data=table-")
+        with inside(page, "book"):
+            assert page.text("#equation") == "ŷ = −0.500 + 0.500 x₁ + 0.500 x₂"
+            page.js("document.querySelector('#tabs [value=slopes]').click()")
+            page.expect("#question", "Why does a slope change")
+        assert page.js("return history.length") == entries
+
+
+def test_its_routes_are_behind_the_app_s_login():
+    app = dash.Dash(__name__)
+    app.layout = regplane.DashExplorer("own", TABLE)
+    visitor = app.server.test_client()
+    app.server.before_request(lambda: None if flask.request.authorization else ("", 401))
+    ask = {"json": {"link": app.layout.link}}
+    assert visitor.post("/_regplane/api/frames", **ask).status_code == 401
+    assert visitor.post("/_regplane/api/frames", **ask, auth=("a", "b")).json["fit"]["n"] == 6
+
+
+def test_a_mistake_is_raised_when_the_component_is_made():
+    with pytest.raises(regplane.InputError, match="no column named “c”"):
+        regplane.DashExplorer("own", TABLE, y="c")
+
+
+def test_the_served_page_is_one_too(page):
+    page.open("data=sat")
+    page.until(lambda: page.driver.title == "sat ~ spending + takers · regplane")

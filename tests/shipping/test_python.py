@@ -1,0 +1,170 @@
+"""`regplane.fit`, and the flags that `regplane fit` shares with it."""
+
+import datetime as dt
+import json
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+
+import regplane
+from regplane.components.hosts.cli import main
+from tests import referee
+from tests.docs import blocks
+from tests.links import analysis_of
+from tests.referee import agree, r
+
+Y = [3.0, 1, 4, 1, 5, 9]
+DAYS = [0, 1, 3, 7, 8, 12]
+MOMENTS = [dt.datetime(2024, 3, 25, tzinfo=dt.UTC) + dt.timedelta(days) for days in DAYS]
+
+
+def terms(column, library=pd):
+    return regplane.fit(library.DataFrame({"y": Y, "x": column}), "y", ["x"]).tidy()
+
+
+def test_the_manual_s_example(capsys):
+    exec(blocks("python.md", "python")["Fitting"], {})
+    assert "log(price) on age, fuel; n = 7" in capsys.readouterr().out
+
+
+def test_tidy_glance_and_augment_are_r_s():
+    result, fit = (
+        regplane.fit("sat", "sat", ["spending", "takers"]),
+        "m <- lm(sat ~ spending + takers, d)",
+    )
+    tidy, glance, augment = result.tidy(), result.glance(), result.augment()
+    assert list(tidy) == [
+        "term",
+        "estimate",
+        "std.error",
+        "statistic",
+        "p.value",
+        "conf.low",
+        "conf.high",
+    ]
+    agree(
+        tidy.iloc[:, 1:].to_numpy().T,
+        r(referee.shipped("sat"), fit, "c(coef(summary(m)), confint(m))"),
+    )
+    names = ["r.squared", "sigma", "logLik", "AIC", "BIC", "deviance", "df.residual", "nobs"]
+    theirs = "c(summary(m)$r.squared, sigma(m), logLik(m), AIC(m), BIC(m), deviance(m), 47, 50)"
+    agree(glance[names].to_numpy(), r(referee.shipped("sat"), fit, theirs))
+    names = [".fitted", ".resid", ".hat", ".sigma", ".cooksd", ".std.resid"]
+    theirs = (
+        "c(fitted(m), resid(m), hatvalues(m), influence(m)$sigma, cooks.distance(m), rstandard(m))"
+    )
+    agree(augment[names].to_numpy().T, r(referee.shipped("sat"), fit, theirs), 9)
+
+
+def test_augment_keeps_the_labels_of_the_rows_in_the_fit():
+    data = pd.DataFrame({"y": Y, "x": [1, None, 3, 4, 6, 9]}, index=list("abcdef"))
+    result = regplane.fit(data, "y", "x")
+    assert list(result.augment().index) == list("acdef")
+    assert result.notes == ["1 row dropped: x is missing."]
+
+
+def test_the_result_prints_as_a_summary_and_as_a_table():
+    result = regplane.fit({"y": Y, "<b>": DAYS}, "y", ["<b>"])
+    assert len(repr(result).splitlines()) < 12
+    assert len(repr(result.fit).splitlines()) == 1
+    assert "<table>" in result._repr_html_()
+    assert "<th>&lt;b&gt;" in result._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("column", "library", "names"),
+    [
+        (pd.Categorical([4, 6, 8, 4, 6, 8]), pd, ["x[6]", "x[8]"]),
+        (pd.Categorical(list("lmhlmh"), list("zlmh"), ordered=True), pd, ["x[m]", "x[h]"]),
+        (pl.Series(list("lmhlmh"), dtype=pl.Enum(list("lmh"))), pl, ["x[m]", "x[h]"]),
+        (pl.Series([*"baab", None, "a"], dtype=pl.Categorical), pl, ["x[b]"]),
+        (pd.array([*"baab", None, "a"], dtype="string"), pd, ["x[b]"]),
+    ],
+)
+def test_a_category_keeps_its_levels_and_their_order(column, library, names):
+    assert terms(column, library)["term"].tolist() == ["(Intercept)", *names]
+
+
+@pytest.mark.parametrize(
+    ("column", "library", "unit"),
+    [
+        (pd.to_datetime(MOMENTS).tz_convert("Europe/London"), pd, 1),
+        (pl.Series(MOMENTS).dt.convert_time_zone("Europe/London"), pl, 1),
+        ([moment.date() for moment in MOMENTS], pd, 1),
+        ([moment.date() for moment in MOMENTS], pl, 1),
+        (pd.PeriodIndex([moment.date() for moment in MOMENTS], freq="D"), pd, 1),
+        (pd.to_timedelta(DAYS, unit="min"), pd, 60),
+        ([dt.timedelta(minutes=days) for days in DAYS], pl, 60),
+        (pd.array(DAYS, dtype="Int64"), pd, 1),
+        ([Decimal(days) for days in DAYS], pd, 1),
+    ],
+)
+def test_dates_and_durations_are_numbers(column, library, unit):
+    agree(terms(column, library)["estimate"][1:] * unit, terms(DAYS)["estimate"][1:])
+
+
+def test_columns_may_have_numbers_as_labels():
+    result = regplane.fit(pd.DataFrame(np.column_stack([Y, DAYS])), 0, [1])
+    agree(result.fit.estimates, terms(DAYS)["estimate"])
+    assert result.predict({1: 0}).mean == pytest.approx(result.fit.estimates[0])
+
+
+def test_a_prediction_takes_a_date():
+    result = regplane.fit({"y": Y, "day": MOMENTS}, "y", ["day"])
+    assert result.predict({"day": "2024-03-25"}).mean == pytest.approx(terms(DAYS)["estimate"][0])
+
+
+@pytest.mark.parametrize(
+    ("link", "flags", "keywords"),
+    [
+        (
+            "square=x1&interact=x2:x1",
+            "--square x1 --interact x2:x1",
+            {"square": "x1", "interact": [("x2", "x1")]},
+        ),
+        (
+            "as.x2=exp&intercept=0",
+            "--as x2=exp --no-intercept",
+            {"as_": {"x2": "exp"}, "intercept": False},
+        ),
+        (
+            "omit=2,3&seed=7&n=20",
+            "--omit 2,3 --seed 7 --n 20",
+            {"omit": [2, 3], "seed": 7, "n": 20},
+        ),
+        ("distance=perpendicular", "--distance perpendicular", {"distance": "perpendicular"}),
+        ("move.3.yQua=9", "--move 3.yQua=9", {"move": {"3.yQua": 9}}),
+    ],
+)
+def test_a_setting_means_the_same_as_a_link_key_a_flag_and_a_keyword(link, flags, keywords, capsys):
+    on_screen = analysis_of(f"y=yQua&x=x1&x=x2&{link}").surface.estimates
+    assert main(f"fit textbook --y yQua --x x1 --x x2 --json {flags}".split()) == 0
+    agree([[t["estimate"] for t in json.loads(capsys.readouterr().out)["terms"]]], on_screen)
+    agree(regplane.fit("textbook", "yQua", ["x1", "x2"], **keywords).tidy()["estimate"], on_screen)
+
+
+@pytest.mark.parametrize(
+    ("data", "keywords", "message"),
+    [
+        ("textbook", {"x": ["x1"], "noise": 9}, "noise='9': it must be from 0 to 3."),
+        (
+            "textbook",
+            {"x": ["x1"], "square": "x2"},
+            "square='x2': it names a column that is not in",
+        ),
+        ("textbook", {"x": ["x1"], "as_": {"x1": "root"}}, "as_={'x1': 'root'}: it must be one of"),
+        ("textbook", {"x": ["x1"], "sqaure": "x1"}, "sqaure='x1': there is no such setting"),
+        ("textbook", {"x": ["X1"]}, "Did you mean “x1”?"),
+        ({"yLin": Y, "a": Y}, {"x": ["a"], "seed": 1}, "seed='1': it does not apply"),
+        ({"yLin": Y, "a": [1]}, {"x": ["a"]}, "differ in length"),
+        (pd.DataFrame([[1, 2, 3]], columns=["yLin", "a", "a"]), {"x": "a"}, "More than one column"),
+        ([1, 2], {}, "and not list"),
+    ],
+)
+def test_a_mistake_is_named_in_python_s_terms(data, keywords, message):
+    with pytest.raises(regplane.InputError) as refusal:
+        regplane.fit(data, "yLin", **keywords)
+    assert message in str(refusal.value)
