@@ -15,7 +15,6 @@ HARMLESS = {
     r"css\.properties\.math-style.*": "Fractions are set smaller.",
     r"html\.global_attributes\.auto(capitalize|correct)": "These are hints for a phone's keyboard.",
 }
-BEING_REPLACED = [r"css\.selectors\.has", r"css\.properties\.user-select"]
 
 EXAMPLES = {
     "a.js": """
@@ -59,5 +58,5 @@ def test_the_lint_finds_what_is_too_new_and_nothing_else(tmp_path):
 def test_the_pages_use_nothing_too_new():
     files = [*(ROOT / "assets").rglob("*.*"), *(ROOT / "components").rglob("*.*")]
     found = too_new([file for file in files if file.suffix in (".js", ".css", ".html", ".py")])
-    harmless = re.compile("|".join([*HARMLESS, *BEING_REPLACED]))
+    harmless = re.compile("|".join(HARMLESS))
     assert {path: places for path, places in found.items() if not harmless.fullmatch(path)} == {}

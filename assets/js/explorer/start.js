@@ -1,6 +1,7 @@
 // Puts the explorer together, in a document that holds its skeleton.
 
 import { Scene } from "../scene/scene.js";
+import { mountContents } from "./contents.js";
 import { mountControls } from "./controls.js";
 import { byId, element, on } from "./dom.js";
 import { Explorer } from "./explorer.js";
@@ -32,6 +33,7 @@ export function start(transport) {
   /** Goes to another link, so that the browser's Back button returns to this one. */
   const open = (query) => lessons.load(query, true);
 
+  mountContents();
   mountShowing(explorer, scene, mountSliders(explorer));
   mountControls(explorer, open);
   mountShare(explorer, transport, scene);

@@ -61,7 +61,8 @@ def slider(
     )
     label = tag("label", setting.label, for_=setting.key)
     box = _box(setting, value, dated)
-    return _control(setting, label, *extras, box, track, below, kind="slider")
+    kind = "slider with-buttons" if below else "slider"
+    return _control(setting, label, *extras, box, track, below, kind=kind)
 
 
 def _box(setting: Number, value: float, dated: str) -> Markup:

@@ -1,0 +1,24 @@
+// Gives elements a class for what they contain, since Firefox before 121 lacks the CSS for that.
+
+import { byId } from "./dom.js";
+
+const CLASSES = [
+  ["#message", "filled", "#message p"],
+  ["main", "with-room", "#room-card *"],
+  ["main", "with-lesson", "#lesson.open"],
+  ["main", "plain-panel", "#panel > .readings:first-child"],
+  ["main", "empty-panel", "#panel:empty"],
+];
+
+export function mountContents() {
+  function mark() {
+    for (const [holder, name, content] of CLASSES) {
+      document.querySelector(holder).classList.toggle(name, !!document.querySelector(content));
+    }
+  }
+  const observer = new MutationObserver(mark);
+  for (const id of ["message", "room-card", "panel", "lesson"]) {
+    observer.observe(byId(id), { childList: true, subtree: true, attributeFilter: ["class"] });
+  }
+  mark();
+}
