@@ -35,7 +35,7 @@ def test_this_plotly_takes_the_fast_path(page):
 @pytest.mark.parametrize(
     "spoil",
     [
-        "delete scene.glplot.axes",
+        "delete scene.glplot._stopped",
         "scene.traces.points && delete scene.traces.points.scatterPlot.pointCount",
         "scene.traces.residuals && (scene.traces.residuals.linePlot.update = null)",
     ],

@@ -46,10 +46,12 @@ def everything(shown):
         ("x=x1&intercept=0&view=sampling", "would the line move", "ellipse"),
         ("data=penguins&view=sampling", "samples, for species = Adelie", "Slope of"),
         # Slopes
-        ("data=sat&view=slopes", "higher takers, and higher takers goes with lower", "slice"),
+        ("data=sat&view=slopes", "With spending held fixed, higher takers goes with", "slice"),
         ("data=tapping&view=slopes", "does not change the slope", "shifts"),
         ("data=tapping&x=sleep&x=hand&view=slopes", "added-variable", "multiplies"),
         ("data=sandbox&rho=1&view=slopes", "there is none for x₂", "Together"),
+        ("data=mortality&view=slopes", "nearly uncorrelated", "tend to"),
+        ("y=yQua&x=x1&x=x2&square=x1&view=slopes", "Ignoring x₂, it is −0.046", "−0.516"),
         # Diagnostics
         ("n=4&view=diagnostics&select=1", "no scatter to judge it against", "outlier"),
         ("n=3&view=diagnostics&select=1", "has leverage 1", "outlier"),
@@ -69,14 +71,17 @@ def everything(shown):
         ("data=sandbox&rho=1", "thin planes also have the least sum of squares", "Every row has"),
         # By hand
         ("view=by-hand&reveal=1", "No plane does better", "choice of"),
-        ("intercept=0&view=by-hand&reveal=1", "No choice of coefficients does", "best height"),
+        ("intercept=0&view=by-hand&reveal=1", "No choice of coefficients does", "one height"),
         ("intercept=0&view=by-hand", "Tilt your plane", "Lift"),
+        ("view=by-hand&reveal=0.5", "50% of the way from your plane", "Lift and tilt"),
+        ("data=penguins&x=species&view=by-hand", "Adjust your fit", "line"),
         # Algebra
         ("view=algebra&ridge=5", "Least squares Ridge", "equally well"),
         ("intercept=0&view=algebra&ridge=5", "root mean square", "intercept is free"),
         ("data=sandbox&rho=1&view=algebra&show=hat", "once the dependent columns", "n is"),
         ("data=chicken&x=time&square=time&view=algebra", "is ill-conditioned", "near zero"),
         ("data=sandbox&b2=0.0000001&noise=0&view=algebra", "so near zero", "ill-conditioned"),
+        ("data=tapping&x=hand&x=finger&x=sleep", "are clustered", "F needs"),
         # Controls
         ("x=x1&x=x2&square=x1", "Top", "Edge-on"),
     ],
@@ -249,3 +254,10 @@ def test_every_predictor_is_predicted_at_in_one_place_and_a_date_exactly():
     assert 'id="at.' not in controls["controls"]
     assert 'type="date" class="typed" value="2024-02-29"' in controls["view-controls"]
     assert 'class="typed" value="1234567.891234"' in controls["view-controls"]
+
+
+def test_a_move_box_holds_the_row_s_own_value():
+    controls = Shown("n=20&view=diagnostics&select=1").content["controls"]["view-controls"]
+    typed = re.findall(r'class="typed" value="([^"]+)"', controls)
+    fit = analysis_of("n=20").fit
+    assert list(map(float, typed)) == pytest.approx([*fit.x[0, 1:], fit.y[0]], rel=1e-6)

@@ -51,7 +51,7 @@ OWN_SETTINGS = {
     "seed": ["0", "7", "2147483647"],
     "n": ["3", "4", "10", "10000"],
     "samples": ["0", "1", "2", "1000"],
-    "rho": ["-0.99", "0", "0.99"],
+    "rho": ["-1", "0", "0.99", "1"],
     "ridge": ["0", "30"],
     "reveal": ["0.5", "1"],
     "errors": ERRORS.options,
@@ -89,6 +89,7 @@ def test_a_step_stays_live_whatever_its_own_controls_are_set_to(step):
         ("least-squares", 6, "y=yLin", "Yes. The true mean of yLin is a plane", "bends"),
         ("least-squares", 6, "y=yExp", "bends with x₂", "yQua"),
         ("simple-and-multiple", 5, "x=spending&x=takers", "spending is 12.29", "lower"),
+        ("simple-and-multiple", 4, "rho=1", "cannot be told apart", "with x₂,"),
         ("tapping", 3, "x=finger", "coefficient of finger[little]", "An hour more"),
     ],
 )

@@ -1,12 +1,14 @@
 import gzip
 import json
 import re
+from itertools import product
 
 import pytest
 
 from regplane.components.engine.sources.own import local_file
 from regplane.components.hosts.dash.server import create_app
 from regplane.regression.reading.limits import MAX_BYTES
+from regplane.regression.tapping import FINGERS, HANDS
 from tests.classroom.people import a_run
 from tests.links import Shown
 
@@ -163,3 +165,15 @@ def test_a_room_asks_for_the_finger_that_nobody_has_used(client):
     assert "ask for some runs with the little finger" in screen.text["remarks"]
     assert "rivals" not in screen.marks
     assert not screen.text["caption"]
+
+
+def test_a_room_with_one_student_waits_for_another(client):
+    link = client.post("/class/rooms", data={"duration": 3}).json["show"]
+    url = f"/join/rooms/{re.search(r'room-([0-9a-z]+)-', link)[1]}/runs"
+    for taps, (hand, finger) in zip((9, 7, 6, 2), product(HANDS, FINGERS), strict=True):
+        times = list(range(0, 100 * taps, 100))
+        client.post(url, json=a_run(student="a" * 32, hand=hand, finger=finger, times=times))
+    assert shown(client, link).text["remarks"].startswith("Standard errors need a second student")
+    client.post(url, json=a_run())
+    assert "second student" not in shown(client, link).text["remarks"]
+    assert "F needs more students" in shown(client, link).text["panel"]

@@ -14,6 +14,7 @@ import pytest
 
 from regplane.components.engine.export.python_script import python_script
 from regplane.components.engine.export.r_script import r_script
+from regplane.components.engine.frames.registry import RESETS
 from regplane.components.engine.sources.own import file_source
 from regplane.components.engine.views import VIEWS
 from regplane.components.hosts.cli import main
@@ -39,6 +40,8 @@ class Screen:
         ]
 
     def after(self, changes):
+        stale = [RESETS.get("".join(key.partition(".")[:2]), ()) for key in changes]
+        changes = {key: None for keys in stale for key in keys} | changes
         kept = {k: v for k, v in self.keys.items() if k.partition(".")[0] + "." not in changes}
         return Screen(self.client, {k: v for k, v in (kept | changes).items() if v is not None})
 
@@ -46,7 +49,7 @@ class Screen:
         return self.after(dict(self.buttons)[label])
 
 
-def resolved(client, content, **keys):
+def opened(client, content, **keys):
     return Screen(client, {"data": upload(client, content).json["data"], **keys})
 
 
@@ -56,7 +59,7 @@ def case_on_screen(client, name):
     if "type" in keys:
         column, reading = keys.pop("type").split("=")
         keys[f"type.{column}"] = reading
-    return resolved(client, (FOLDER / name).read_bytes(), **keys)
+    return opened(client, (FOLDER / name).read_bytes(), **keys)
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -132,10 +135,10 @@ def test_a_choice_that_the_file_refuses_is_given_up_alone(client):
 
 def test_the_response_is_called_a_guess_until_it_is_chosen(client):
     content = "a,b,c,d\n1,5,2,7\n2,3,9,9\n4,4,4,15\n3,9,1,16\n8,1,6,22\n6,2,2,17\n"
-    screen = resolved(client, content)
+    screen = opened(client, content)
     assert "is a guess" in screen.after({"view": "slopes"}).html["remarks"]
     assert "is a guess" not in screen.press("That’s right").html["remarks"]
-    assert "is a guess" not in resolved(client, content, y="c").html["remarks"]
+    assert "is a guess" not in opened(client, content, y="c").html["remarks"]
     other = screen.keys["x"][0]
     changed = screen.after({"y": other, "x": screen.keys["x"][1:]})
     assert "is a guess" not in changed.html["remarks"]
@@ -143,20 +146,20 @@ def test_the_response_is_called_a_guess_until_it_is_chosen(client):
 
 
 def test_a_labelled_scale_can_be_the_response(client):
-    screen = resolved(client, (FOLDER / "scale-labelled.sav").read_bytes(), y="agree", x="y")
+    screen = opened(client, (FOLDER / "scale-labelled.sav").read_bytes(), y="agree", x="y")
     assert "agree" in screen.html["equation"]
     assert "numbers under its labels" in screen.html["remarks"]
 
 
 def test_a_link_can_spell_a_name_as_the_file_does(client):
-    screen = resolved(client, "a  b,c\n1,2\n2,5\n4,4\n", y="c", x="a  b", **{"as.a  b": "log"})
+    screen = opened(client, "a  b,c\n1,2\n2,5\n4,4\n", y="c", x="a  b", **{"as.a  b": "log"})
     assert (screen.keys["x"], screen.keys["as.a b"]) == (["a b"], ["log"])
 
 
 def test_the_encoding_menu_stands_beside_the_names_only_when_needed(client):
     content = (FOLDER / "windows-1251.csv").read_bytes()
-    assert 'name="encoding"' in resolved(client, content).html["controls"]
-    assert 'name="encoding"' not in resolved(client, content.decode("cp1251")).html["controls"]
+    assert 'name="encoding"' in opened(client, content).html["controls"]
+    assert 'name="encoding"' not in opened(client, content.decode("cp1251")).html["controls"]
 
 
 def test_a_letter_is_refused_and_not_stored_but_one_stored_earlier_opens(client):

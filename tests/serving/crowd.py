@@ -101,7 +101,7 @@ def lecture(port, students=300):
             explorer = explorers[i - students]
             explorer.ask("/")
             for _ in range(EXPLORER_CONNECTIONS - 1):
-                explorer.ask("/assets/js/main.js")
+                explorer.ask("/assets/js/hosts/served.js")
             assert f"seed={i}" in explorer.screen(f"seed={i}")
 
     try:

@@ -57,7 +57,7 @@ def test_a_file(fit, tmp_path):
         ("nowhere.csv", "is not a file"),
         ("textbook --y yLin --x x9", "no column named “x9”"),
         ("textbook --n 2", "--n 2: it must be from 3 to 10,000"),
-        ("galton --seed 2", "--seed does not apply"),
+        ("galton --seed 2", "--seed 2: it does not apply"),
         ("penguins --distance perpendicular", "needs numeric predictors"),
     ],
 )
@@ -82,7 +82,7 @@ def imported_by(code):
 
 def test_fit_starts_without_the_web_stack():
     loaded = imported_by("from regplane.components.hosts.cli import main; main(['fit', 'galton'])")
-    assert "regression" in loaded
+    assert "regplane" in loaded
     assert not {"dash", "flask", "plotly"} & loaded
 
 

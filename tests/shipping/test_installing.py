@@ -42,7 +42,11 @@ def environment(tmp_path):
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     (tmp_path / "elsewhere").mkdir()
     paths = os.pathsep.join([str(folder / "bin"), os.environ["PATH"]])
-    env = os.environ | {"PATH": paths, "REGPLANE_DATA_DIR": str(tmp_path / "data")}
+    env = os.environ | {
+        "PATH": paths,
+        "PYTHONPATH": "",
+        "REGPLANE_DATA_DIR": str(tmp_path / "data"),
+    }
     return {"env": env, "cwd": tmp_path / "elsewhere"}
 
 

@@ -26,7 +26,7 @@ SIGNS = {
     "A real data set": ("data=kites", "height (m)"),
     "A simulation": ("data=doses&truth=1", "a term in dose², which the model lacks"),
     "A layer": ("centre=1", "'name': 'centre'"),
-    "A view": ("limit=2", "Points further from the fit: 2."),
+    "A view": ("limit=0", "Points further from the fit: 50."),
     "A lesson": ("", 'data-lesson="spending"'),
 }
 

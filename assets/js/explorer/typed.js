@@ -30,7 +30,9 @@ export function read(box) {
     text = together;
   }
   const value = text === "" ? NaN : Number(text.replace(",", "."));
-  if (!Number.isFinite(value)) return { fault: "Type a number, such as 85.5." };
+  if (!Number.isFinite(value)) {
+    return { fault: "Type a number, with digits and no spaces or units." };
+  }
   if (whole && !Number.isInteger(value)) return { fault: "Type a whole number." };
   if (value < low || value > high) return { fault: `Type a number from ${low} to ${high}.` };
   return { value };

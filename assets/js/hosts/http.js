@@ -2,8 +2,8 @@
 
 import { Unreachable } from "../explorer/transport.js";
 
-const ROOT = new URL("../../../", import.meta.url);
-const OWN_PAGE = { "X-Requested-With": "regplane" };
+export const ROOT = new URL("../../../", import.meta.url);
+export const OWN_PAGE = { "X-Requested-With": "regplane" };
 const PATIENCE_MS = 150_000;
 
 export const http = {

@@ -144,6 +144,7 @@ export class Scene extends EventTarget {
       console.warn(`The scene is drawn the slow way. ${error.message}`);
       const plot = Object.assign(document.createElement("div"), { className: "plot plain" });
       plot.setAttribute("aria-hidden", true);
+      Plotly.purge(this.#parts.plot);
       this.#parts.plot.replaceWith(plot);
       this.#renderer = new PlainRenderer(this.#parts.plot = plot);
       this.#outdated = true;

@@ -67,6 +67,8 @@ def listing(names: Sequence[str], most: int = 6) -> str:
 
 def shape_name(design: Design) -> str:
     """What the fit looks like in the scene."""
+    if all(variable.categorical for variable in design.predictors.values()):
+        return "fit"
     if len(design.predictors) == 1:
         return "line" if design.additive else "curve"
     return "plane" if design.additive else "surface"

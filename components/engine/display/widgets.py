@@ -73,6 +73,8 @@ def _box(setting: Number, value: float, dated: str) -> Markup:
         class_="typed",
         value=date(value).replace(" ", "T") + _midnight(value, dated) if dated else exact(value),
         step=1 if dated else None,
+        # Without it, a year can run on to six digits.
+        max={"date": "9999-12-31", "datetime-local": "9999-12-31T23:59"}.get(dated),
         # A phone's number pad has no minus sign.
         inputmode="decimal" if setting.low >= 0 else None,
         autocomplete="off",

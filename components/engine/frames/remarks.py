@@ -34,7 +34,8 @@ def remarks(resolved: Resolved, analysis: Analysis | None, problems: Sequence[Pr
     source, table = resolved.source, resolved.table
     parts = [say(note) for note in table.notes] if source.room else []
     if source.room and len(resolved.omitted) == len(table):
-        empty = WAITING if source.growing else "This room is closed, and has no runs to show."
+        waiting = "Waiting for runs with tap times." if "time" in table.columns else WAITING
+        empty = waiting if source.growing else "This room is closed, and has no runs to show."
         parts.append(say(empty))
     else:
         parts = [*map(complaint, problems), *parts]
@@ -51,6 +52,8 @@ def _about_the_fit(analysis: Analysis) -> list[str]:
     if analysis.source.growing and unsettled:
         if wanted := _runs_wanted(analysis):
             return dropped + wanted
+        if fit.clusters is not None and fit.cluster_count == 1 and fit.df_residual:
+            return [*dropped, "Standard errors need a second student. Waiting for one."]
         if fit.n < 2 * len(fit.names):
             return [*dropped, WAITING]
     return dropped + unsettled

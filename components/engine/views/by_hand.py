@@ -108,7 +108,7 @@ def draw(analysis: Analysis) -> Content:
         scatter.name_surface("yours", nodes, "hand")
     if analysis.link[SQUARES]:
         _draw_squares(scatter)
-    verdict = _verdict(analysis, rss, bowl.rss(attempt.own), attempt.found, attempt.glide == 1)
+    verdict = _verdict(analysis, rss, bowl.rss(attempt.own), attempt.found, attempt.glide)
     slopes = attempt.sliders[analysis.fit.first_slope :]
     chart = _map(analysis, bowl, slopes, attempt.shown, scatter.colour)
     return Content(scatter, verdict + chart + _notes(analysis, bowl), {"hand_rss": Fact.of(rss)})
@@ -119,8 +119,8 @@ def _notes(analysis: Analysis, bowl: Bowl) -> Markup:
     if fit.intercept:
         notes.append("Height is the mean of the fitted values.")
     if len(bowl.columns) == 2:
-        at = ", at the best height" if fit.intercept else ""
-        notes.append(f"Each contour joins slopes with the same sum of squares{at}.")
+        at = ", at any one height" if fit.intercept else ""
+        notes.append(f"Each contour joins coefficients with the same sum of squares{at}.")
     if fit.df_model > len(bowl.columns):
         notes.append("The other terms keep their least-squares estimates.")
     return hint(" ".join(notes)) if notes else NOTHING
@@ -137,7 +137,7 @@ def _draw_squares(scatter: Scatter) -> None:
     scatter.square = True
 
 
-def _verdict(analysis: Analysis, rss: float, own_rss: float, found: bool, revealed: bool) -> Markup:
+def _verdict(analysis: Analysis, rss: float, own_rss: float, found: bool, glide: float) -> Markup:
     least, shape = analysis.fit.rss, shape_name(analysis.design)
     score = tag("p", "Sum of squared residuals: ", tinted(number(rss), "points"), class_="score")
     rivals = (
@@ -145,25 +145,29 @@ def _verdict(analysis: Analysis, rss: float, own_rss: float, found: bool, reveal
     )
     if found:
         return score + say(f"You found it: no {rivals} does better on this sample.")
-    if revealed:
+    if glide == 1:
         return score + say(f"No {rivals} does better on this sample. Yours had {number(own_rss)}.")
+    if glide:
+        return score + say(f"This is {glide:.0%} of the way from your {shape} to the best one.")
     if least and rss <= least * (1 + CLOSE):
         return score + say(
             f"Very close: {percent(max(rss / least - 1, 0))} above the least possible."
         )
     moves = "Lift and tilt" if analysis.fit.intercept else "Tilt"
+    if shape == "fit":
+        moves = "Adjust"
     return score + say(f"{moves} your {shape} to make it as small as you can.")
 
 
 def _map(
     analysis: Analysis, bowl: Bowl, sliders: list[Number], shown: Floats, colour: str
 ) -> Markup:
-    """RSS over the slopes, with the height at its best."""
+    """RSS over the slopes, at the height that is shown."""
     slopes, best = shown[-len(sliders) :], bowl.best[-len(sliders) :]
     ranges = [(min(s.low, v), max(s.high, v)) for s, v in zip(sliders, slopes, strict=True)]
     if len(sliders) == 1:
         trials = np.linspace(*ranges[0], 61)
-        curve = analysis.fit.rss + (bowl.upper[0, 0] * (trials - best[0])) ** 2
+        curve = bowl.rss(np.r_[shown[:-1], best]) + (bowl.upper[0, 0] * (trials - best[0])) ** 2
         top = round_range(0, max(curve.max(), bowl.rss(shown)))[1]
         chart = Chart(sliders[0].label, "Sum of squares", ranges[0], (0, top))
         chart.curve(trials, curve, "contour")
@@ -177,7 +181,9 @@ def _map(
         chart.curve(*ellipse(best, root, np.hypot.reduce(bowl.upper @ (slopes - best))), colour)
         here = slopes[0], slopes[1]
     chart.dots(*here, f"{colour} large")
-    chart.label(*here, "best" if colour == "plane" else "you", colour)
+    chart.label(
+        *here, "best" if colour == "plane" else "shown" if analysis.link[REVEAL] else "you", colour
+    )
     return chart.html("The sum of squares at each slope")
 
 

@@ -187,6 +187,8 @@ def _tests(analysis: Analysis) -> Markup:
     if fit.clusters is not None:
         units = count(fit.cluster_count, analysis.table.cluster or "")
         clusters = hint(f"Errors, intervals and tests are clustered: {units}, {fit.df_tests} df.")
+        if fit.cluster_count <= fit.df_model:
+            clusters += hint(f"F needs more {analysis.table.cluster}s than the model has slopes.")
     return tag(
         "div",
         table(["Term", "Std. error", "t", "p"], tests),

@@ -6,7 +6,11 @@ import numpy as np
 
 from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.scene.grid import grid, ruler
-from regplane.components.engine.scene.layers.shadows import others_than, simple_fit
+from regplane.components.engine.scene.layers.shadows import (
+    others_than,
+    simple_coefficients,
+    simple_fit,
+)
 from regplane.components.engine.scene.scatter import Scatter
 from regplane.regression.design import Variable
 from regplane.regression.slopes import slope_alone
@@ -37,10 +41,6 @@ def is_tangled(analysis: Analysis, variable: Variable) -> bool:
     return not all(map(analysis.design.is_main_effect, analysis.design.columns_of(variable.name)))
 
 
-def bends(analysis: Analysis, variable: Variable) -> bool:
-    return variable.curved or variable.name in analysis.regression.model.squares
-
-
 def simple_slope(analysis: Analysis, column: int) -> float:
     fit, siblings = analysis.fit, analysis.design.siblings_of(column)
     return analysis.remember(("alone", column), lambda: slope_alone(fit, column, fit.y, siblings))
@@ -56,7 +56,8 @@ def slice_slope(analysis: Analysis, column: int) -> SliceSlope:
     with np.errstate(all="ignore"):
         if factor.level is None:
             weights = design.derivatives(variable.name, values)
-            simple *= variable.derivative(values[variable.name])
+            alone, at = np.polyder(simple_coefficients(analysis, variable)), values[variable.name]
+            simple = float(np.polyval(alone, variable.apply(at))) * variable.derivative(at)
         else:
             rows = design.matrix(
                 values | {variable.name: np.array([factor.level, variable.levels[0]])}

@@ -18,12 +18,11 @@ from regplane.components.engine.display.markup import (
 from regplane.components.engine.display.names import level_name, own_name, variable_name
 from regplane.components.engine.display.numbers import number
 from regplane.components.engine.scene import draw_scene
-from regplane.components.engine.scene.layers.shadows import SIMPLE_LINES, others_than
+from regplane.components.engine.scene.layers.shadows import SIMPLE_LINES, bends, others_than
 from regplane.components.engine.settings.shared import AXES, ON_AXIS
 from regplane.components.engine.views.rows import plot_rows
 from regplane.components.engine.views.slices import (
     SliceSlope,
-    bends,
     draw_slice,
     draw_tangent,
     is_tangled,
@@ -44,11 +43,12 @@ from regplane.components.engine.views.view import (
     term_control,
 )
 from regplane.regression.design import Variable
-from regplane.regression.slopes import SlopeSplit, split_slope, variance_inflation
+from regplane.regression.slopes import SlopeSplit, correlation, split_slope, variance_inflation
 from regplane.regression.table import Floats
 
 HIDES = (SIMPLE_LINES,)
 MAX_PARTS = 3
+NEARLY_UNCORRELATED = 0.1
 
 
 def needs_two_predictors(analysis: Analysis) -> str:
@@ -223,12 +223,16 @@ def _why(analysis: Analysis, column: int, split: SlopeSplit) -> Markup:
     shift = f"Leaving {rest} out shifts the slope of {name} by {number(split.shift)}."
     if len(split.others) > 1 or any(v.categorical for v in analysis.design.predictors.values()):
         return say(shift)
-    _, slope, follows = split.others[0]
-    response = variable_name(analysis.response, 24)
+    other, slope, follows = split.others[0]
+    response, x = variable_name(analysis.response, 24), analysis.fit.x
     cause = (
-        f"Rows with higher {name} tend to have {'higher' if follows > 0 else 'lower'} {rest}, and "
-        f"higher {rest} goes with {'higher' if slope > 0 else 'lower'} {response}. "
+        f"Rows with higher {name} tend to have {'higher' if follows > 0 else 'lower'} {rest}. With "
+        f"{name} held fixed, higher {rest} goes with {'higher' if slope > 0 else 'lower'} "
+        f"{response}. "
     )
+    related = analysis.remember("correlation", lambda: correlation(x[:, column], x[:, other]))
+    if abs(related) < NEARLY_UNCORRELATED:
+        cause = "The two predictors are nearly uncorrelated. "
     return say(tag("span", cause, class_="detail"), shift)
 
 

@@ -13,7 +13,6 @@ from regplane.components.engine.display import widgets
 from regplane.components.engine.display.markup import NOTHING
 from regplane.components.engine.display.names import listing, own_name, term_name
 from regplane.components.engine.display.numbers import UNDEFINED, cell, date, number
-from regplane.components.engine.display.ticks import multiple
 from regplane.components.engine.resolving import Resolved
 from regplane.components.engine.scene.layers import Layer
 from regplane.components.engine.scene.scene import Scene
@@ -22,7 +21,7 @@ from regplane.components.engine.settings.shared import AT, TERM
 from regplane.regression.design import Variable
 from regplane.regression.surface import Surface
 
-# A slider's box shows a longer value at the nearest stop, unless the user chose that value.
+# A slider's box rounds a longer value, unless the user chose that value.
 MAX_DIGITS = 12
 # Gives a sentence that says what is lacking, or nothing if the need is met.
 Need = Callable[[Analysis], str]
@@ -118,8 +117,12 @@ def value_slider(
     analysis: Analysis, setting: Number, variable: Variable, value: float, pad: float = 0.04
 ) -> Markup:
     low, high, step = slider_range(variable, pad)
-    if len(exact(value)) > MAX_DIGITS and setting not in analysis.link:
-        value = multiple(round(value / step), step)
+    if (
+        len(exact(value)) > MAX_DIGITS
+        and setting not in analysis.link
+        and variable.column.kind != "date"
+    ):
+        value = float(f"{value:.7g}")
     dated = ""
     if variable.column.kind == "date" and date(value)[4:5] == "-":
         dated = "date" if has_whole_days(variable) and value % 1 == 0 else "datetime-local"

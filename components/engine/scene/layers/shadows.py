@@ -10,6 +10,7 @@ from regplane.components.engine.scene.layers.points import dot_size
 from regplane.components.engine.scene.scatter import Scatter
 from regplane.components.engine.settings.kinds import Flag
 from regplane.regression.design import Variable
+from regplane.regression.inference import least_squares
 from regplane.regression.slopes import simple_line
 from regplane.regression.table import Floats
 
@@ -28,16 +29,25 @@ def simple_fit(analysis: Analysis, variable: Variable, values: Floats) -> Floats
         return analysis.remember(
             ("means", variable.name), lambda: _means(variable, analysis.fit.y)
         )[values.astype(int)]
-    intercept, slope = simple_coefficients(analysis, variable)
     with np.errstate(all="ignore"):
-        return intercept + slope * variable.apply(values)
+        return np.polyval(simple_coefficients(analysis, variable), variable.apply(values))
 
 
-def simple_coefficients(analysis: Analysis, variable: Variable) -> tuple[float, float]:
-    return analysis.remember(
-        ("simple", variable.name),
-        lambda: simple_line(variable.apply(variable.values), analysis.fit.y),
-    )
+def bends(analysis: Analysis, variable: Variable) -> bool:
+    return variable.curved or variable.name in analysis.regression.model.squares
+
+
+def simple_coefficients(analysis: Analysis, variable: Variable) -> Floats:
+    """The highest power first. A predictor keeps its square: only the others are ignored."""
+
+    def fit_alone() -> Floats:
+        x, y = variable.apply(variable.values), analysis.fit.y
+        if variable.name not in analysis.regression.model.squares:
+            return np.array(simple_line(x, y)[::-1])
+        powers = np.vander(x, 3, increasing=True)
+        return least_squares(powers, y).solution.coefficients[::-1]
+
+    return analysis.remember(("simple", variable.name), fit_alone)
 
 
 def _means(variable: Variable, y: Floats) -> Floats:
@@ -53,7 +63,7 @@ def others_than(analysis: Analysis, variable: Variable) -> str:
 def draw_lines(scatter: Scatter) -> None:
     analysis = scatter.analysis
     for axis, variable in enumerate(analysis.arranged.axes):
-        line = grid(ruler(variable, scatter.box.ranges[axis], variable.curved), None)
+        line = grid(ruler(variable, scatter.box.ranges[axis], bends(analysis, variable)), None)
         nodes = np.empty((3, line.places.shape[1]))
         nodes[axis], nodes[1 - axis] = line.places[0], scatter.box.centre[1 - axis]
         nodes[2] = simple_fit(analysis, variable, line.values[0])
