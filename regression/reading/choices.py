@@ -43,7 +43,7 @@ class ColumnChoices:
     # Whether missing-value codes, and NA among labels, count as data.
     keep: bool = False
     missing: tuple[str, ...] = ()
-    # What text among numbers means: "missing", "number" or "zero".
+    # What text among numbers means: "missing", "number", "zero", "fraction" or "hours".
     text: str = ""
     # The first of the hundred years in which two-digit years fall.
     century: int = 0

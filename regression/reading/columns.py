@@ -19,9 +19,9 @@ from regplane.regression.reading.dates import USUAL_CENTURY, Dates, parse_dates
 from regplane.regression.reading.grid import Declared
 from regplane.regression.reading.numerals import DURATION, Numbers, parse_durations, parse_numbers
 from regplane.regression.reading.spelling import MEASURE, spelling_of
-from regplane.regression.reading.strays import Draft, report_gaps, settle_text, unit_named
+from regplane.regression.reading.strays import Draft, settle_gaps, settle_text, unit_named
 from regplane.regression.reading.wording import decision, listing, quote, remedy
-from regplane.regression.table import Column
+from regplane.regression.table import Column, Floats, Rows
 from regplane.regression.texts import Texts
 
 MARKS = {"decimal-point": ".", "decimal-comma": ","}
@@ -52,6 +52,7 @@ class Habits:
     mark: str = ""
     order: str = ""
     separator: str = ""
+    may_be_garbled: bool = False
 
 
 def guess_kind(cells: Texts) -> str:
@@ -94,7 +95,7 @@ def read_column(
     if reading.endswith("category") or (has_levels and not reading and not asked.text):
         column = category_column(name, cells, asked, labels)
     else:
-        draft = Draft(name, cells, np.empty(0))
+        draft = Draft(name, cells, np.empty(0), may_be_garbled=habits.may_be_garbled)
         is_date = _read_values(draft, kind, asked, habits, parsed)
         if (reading or asked.text) and np.isnan(draft.values).all() and (texts := sample(cells)):
             noun = "a date" if is_date or reading == "years" else "a number"
@@ -144,7 +145,7 @@ def _read_values(
     elif kind == "category" and wants_dates:
         _read_dates(draft, asked, habits, None)
     elif kind == "duration" and not wants_dates:
-        _read_durations(draft)
+        _read_durations(draft, asked)
         return False
     else:
         _read_numbers(draft, asked, habits, parsed)
@@ -172,16 +173,11 @@ def _read_numbers(draft: Draft, asked: ColumnChoices, habits: Habits, parsed: Pa
     if numbers.ambiguous and mark == ",":
         numbers = parse_numbers(draft.cells, ",")
     draft.values = numbers.values.copy()
-    symbols = sorted(numbers.symbols - {""})
-    draft.unit = symbols[0] if len(symbols) == 1 else ""
-    as_labels = draft.offer("Read as categories", "type", "category")
     if len(numbers.proof) > 1:
         both = listing(list(numbers.proof.values()), quote)
+        as_labels = draft.offer("Read as categories", "type", "category")
         draft.say(f"mixes decimal points and commas, as in {both}.", as_labels)
-    if len(symbols) > 1 or numbers.symbols == {"", "%"}:
-        signs = listing(sorted(numbers.symbols), lambda sign: quote(sign) if sign else "no sign")
-        draft.say(f"mixes {signs}. The numbers are read as written, unconverted.", as_labels)
-    settle_text(draft, numbers, mark or ".", asked.text, may_wait=asked.reading != "number")
+    settle_text(draft, numbers, mark or ".", asked)
 
 
 def _numbers_as_dates(draft: Draft, reading: str) -> bool:
@@ -201,15 +197,39 @@ def _numbers_as_dates(draft: Draft, reading: str) -> bool:
     return days is not None or bool(reading)
 
 
-def _read_durations(draft: Draft) -> None:
+def _read_durations(draft: Draft, asked: ColumnChoices) -> None:
     draft.values, draft.unit = parse_durations(draft.cells)
-    row = int(np.argmax(draft.values % 1 > 0))
-    unit = draft.unit or "minutes if that is minutes and seconds, or else hours"
-    draft.say(
-        f"holds times: {quote(draft.cells[row])} is read as {draft.values[row]:.5g} {unit}.",
-        draft.offer("Read as categories", "type", "category"),
-    )
-    report_gaps(draft, np.flatnonzero(np.isnan(draft.values)), "a time")
+    as_labels = draft.offer("Read as categories", "type", "category")
+    hours = np.empty(0, np.intp) if draft.unit else _hours_among_minutes(draft.values)
+    if len(hours) and asked.text == "hours":
+        draft.values[hours] *= 60
+        draft.unit = "minutes"
+    elif len(hours) and asked.text != "number":
+        short, long = (
+            quote(draft.cells[hours[0]]),
+            quote(draft.cells[int(np.nanargmax(draft.values))]),
+        )
+        value = draft.values[hours[0]]
+        draft.say(
+            f"has {short} beside {long}, so it may mix hours and minutes with minutes and seconds.",
+            draft.offer(f"Read {short} as {60 * value:.5g} minutes", "text", "hours"),
+            draft.offer(f"Read {short} as {value:.5g} minutes", "text", "number"),
+            as_labels,
+            waits=True,
+        )
+    else:
+        row = int(np.argmax(draft.values % 1 > 0))
+        unit = draft.unit or "minutes if that is minutes and seconds, or else hours"
+        text = f"holds times: {quote(draft.cells[row])} is read as {draft.values[row]:.5g} {unit}."
+        draft.say(text, as_labels)
+    settle_gaps(draft, asked, "a time")
+
+
+def _hours_among_minutes(times: Floats) -> Rows:
+    """The rows of 1:02 among 58:10: far below the others, but just above them if 60 times more."""
+    is_short, others = (times >= 1) & (times < 4), times[times >= 4]
+    is_apart = is_short.any() and len(others) and others.min() > 6 * times[is_short].max()
+    return np.flatnonzero(is_short & bool(is_apart and 24 < others.max() < 60))
 
 
 def _read_dates(draft: Draft, asked: ColumnChoices, habits: Habits, parsed: Parsed) -> None:
@@ -228,7 +248,7 @@ def _read_dates(draft: Draft, asked: ColumnChoices, habits: Habits, parsed: Pars
         )
     if dates.short_year and not asked.century:
         _ask_century(draft, dates.short_year)
-    report_gaps(draft, np.flatnonzero(np.isnan(draft.values)), "a date")
+    settle_gaps(draft, asked, "a date")
 
 
 def _ask_century(draft: Draft, example: str) -> None:

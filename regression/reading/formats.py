@@ -38,7 +38,7 @@ def read_sheet(data: bytes, filename: str, sheet: str | None = None, **choices: 
     """Without `sheet`, the first that holds a table. `choices` are those of FileChoices."""
     limits.check_bytes(len(data))
     asked = FileChoices(sheet or "", **choices)
-    kind = _recognise(data, _READABLE) or ("R" if is_r_file(data) else "text")
+    kind = file_kind(data)
     if kind == "text" and (other := _recognise(data, _UNREADABLE)):
         raise InputError(f"{quote(filename)} is {other}. Save the table as CSV or xlsx.")
     if kind != "text" or len(data) > SHORT_TEXT:
@@ -49,6 +49,11 @@ def read_sheet(data: bytes, filename: str, sheet: str | None = None, **choices: 
         raise
     except Exception as error:
         raise InputError(f"{quote(filename)} cannot be read as a table. Save it as CSV.") from error
+
+
+def file_kind(data: bytes) -> str:
+    """Such as "text", "workbook", "R" or "Stata"."""
+    return _recognise(data, _READABLE) or ("R" if is_r_file(data) else "text")
 
 
 def read_table(path: str | os.PathLike[str], sheet: str | None = None, **choices: Any) -> Table:

@@ -51,7 +51,7 @@ def find_header(grid: Grid, part: range, profile: Profile) -> Header:
         above = grid.row(main - 1)
         fills_gaps = any(above[column] and not names[column] for column in profile.used)
         is_spanning = any(above[1:]) and not _REMARK.match(above[0]) and grid.separator != " "
-        if is_spanning and (fills_gaps or len(set(named)) < len(named)):
+        if is_spanning and (fills_gaps or len(set(named)) < len(named) or _divides(above, names)):
             top -= 1
     return Header(range(top, stop), main)
 
@@ -217,6 +217,8 @@ def _continues(grid: Grid, index: int, profile: Profile) -> bool:
     row = grid.row(index)
     if all(map(RULE.fullmatch, row)) or _is_units(row, profile):
         return profile.is_full(row) or profile.among_values(row, "text") > 0 or not row[0]
+    if _divides(grid.row(index - 1), row):
+        return True
     is_unlabelled = any(not row[c] for c in profile.used if c not in profile.valued or c == 0)
     filled = [column for column in profile.valued if row[column]]
     if not profile.among_values(row, "value", "missing"):
@@ -229,6 +231,14 @@ def _continues(grid: Grid, index: int, profile: Profile) -> bool:
         and (is_unlabelled or not any(re.fullmatch(r"[12]\d{3}(\D.*)?", cell) for cell in others))
         and sum(bool(_YEAR.fullmatch(cell)) for cell in others) < len(others) / 4
     )
+
+
+def _divides(upper: list[str], lower: list[str]) -> bool:
+    """Whether `lower` only parts the names that span columns, as under merged cells."""
+    gaps = [i for i in range(1, len(upper)) if lower[i] and not upper[i]]
+    whole = [i for i, name in enumerate(upper) if name and i + 1 not in gaps]
+    is_parted = bool(gaps) and all(lower[i - 1] for i in gaps)
+    return is_parted and bool(whole) and all(lower[i] in ("", upper[i]) for i in whole)
 
 
 def _is_units(row: list[str], profile: Profile) -> bool:

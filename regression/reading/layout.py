@@ -71,12 +71,12 @@ class Layout:
             chosen = main_table(grid, tables)
         if not self.choices.last:
             part, other = tables[chosen], (chosen + 1) % len(tables)
-            own, others = ({tuple(grid.row(i)) for i in t[:5]} for t in (part, tables[other]))
+            widths = {Profile.of(grid, table).usual for table in (part, tables[other])}
             self.ledger.say(
                 f"The file holds {len(tables)} tables, one under another. Only table "
                 f"{chosen + 1} is read: lines {grid.line(part[0])} to {grid.line(part[-1])}.",
                 remedy(f"Use table {other + 1}", "table", other + 1),
-                *([remedy("Join them", "table", "all")] if own & others else []),
+                *([remedy("Join them", "table", "all")] if len(widths) == 1 else []),
             )
         return chosen
 
@@ -138,15 +138,20 @@ class Layout:
             self.names, self.width = [*names[1:], ""], usual
         elif re.match(r"# \w+$", names[0]):
             names[0] = names[0][2:]
-        elif self.choices.rownames and (grid.widths[rows] == self.width + 1).mean() > 0.75:
+        elif (grid.widths[rows] == self.width + 1).mean() > 0.75:
             # R's write.table gives the column of row names no field in the header.
             is_filled = any(row[self.width] for row in self.profile.sample)
-            is_like_r = self.width in self.profile.valued or grid.separator != ","
-            if is_filled and odd.are_row_names(grid.columns[0].take(rows), is_like_r):
+            # A last field of words may instead be a stray one, under no name.
+            is_needed = self.width in self.profile.valued or grid.separator == " "
+            is_like_r = is_needed or grid.separator != ","
+            is_wanted = is_filled and (is_needed or self.choices.rownames)
+            if is_wanted and odd.are_row_names(grid.columns[0].take(rows), is_like_r):
                 self.names, self.units = ["", *names[:-1]], ["", *self.units[:-1]]
                 self.width, self.lacks_first_name = self.width + 1, True
-                text = "There is one name too few, so the first column is taken for row names."
-                self.ledger.say(text, remedy("Give it the first name", "rownames", 0))
+                if self.choices.rownames:
+                    text = "There is one name too few, so the first column is taken for row names."
+                    label = "Make it a column" if is_needed else "Give it the first name"
+                    self.ledger.say(text, remedy(label, "rownames", 0))
 
     def _skip_as_chosen(self) -> None:
         is_named = np.zeros(len(self.grid), dtype=bool)

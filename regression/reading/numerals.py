@@ -28,8 +28,8 @@ class Numbers:
     proof: dict[str, str] = field(default_factory=dict)
     # A cell such as 1,234, whose value depends on the decimal mark.
     ambiguous: str = ""
-    # The currency and per cent signs beside the numbers; "" stands for none.
-    symbols: frozenset[str] = frozenset()
+    # The rows that have each currency or per cent sign; "" stands for none.
+    symbols: dict[str, Rows] = field(default_factory=dict)
     # The rows whose number is followed by each tail, such as " kg" or "*".
     tails: dict[str, Rows] = field(default_factory=dict)
 
@@ -89,13 +89,17 @@ def _parse_spelled(cells: Texts, mark: str) -> Numbers:
     ]
     by_shape = np.split(np.argsort(places, kind="stable"), np.cumsum(np.bincount(places))[:-1])
     read = [(s, rows) for s, rows in zip(spellings, by_shape, strict=True) if s]
-    tails: dict[str, list[Rows]] = {}
-    for spelling, rows in read:
-        tails.setdefault(spelling.tail, []).append(rows)
     return Numbers(
         np.array(values, dtype=float),
         proof={s.marks: cells[rows[0]] for s, rows in reversed(read) if len(s.marks) == 1},
         ambiguous=next((cells[rows[0]] for s, rows in read if s.ambiguous), ""),
-        symbols=frozenset(s.symbol for s, _ in read),
-        tails={tail: np.sort(np.concatenate(rows)) for tail, rows in tails.items() if tail},
+        symbols=_joined([(s.symbol, rows) for s, rows in read]),
+        tails=_joined([(s.tail, rows) for s, rows in read if s.tail]),
     )
+
+
+def _joined(groups: list[tuple[str, Rows]]) -> dict[str, Rows]:
+    parts: dict[str, list[Rows]] = {}
+    for key, rows in groups:
+        parts.setdefault(key, []).append(rows)
+    return {key: np.sort(np.concatenate(rows)) for key, rows in parts.items()}

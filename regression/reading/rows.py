@@ -39,17 +39,8 @@ def find_asides(
     notes = [index for index in suspects.tolist() if _is_note(grid, profile, index)]
     for block in _blocks(grid, range(rows[0], rows[-1] + 1))[1:]:
         notes += block if _is_workings(grid, profile, block) else []
-    gaps = set(grid.after_gaps()[:SEARCHED_ROWS].tolist())
-    names = [
-        index
-        for index in np.setdiff1d(suspects, notes).astype(np.intp).tolist()
-        if len({grid.columns[c][index] for c in profile.valued}) == len(profile.valued)
-        and profile.among_values(grid.row(index), "text") == len(profile.valued)
-        and (len(profile.valued) > 1 or index in gaps)
-    ]
     return {
         "repeating the names": repeated,
-        "of words that may be another table's names": np.array(names, dtype=np.intp),
         "of text between rows of data": np.setdiff1d(np.array(notes, dtype=np.intp), repeated),
     }
 
@@ -133,7 +124,9 @@ def _is_note(grid: Grid, profile: Profile, index: int) -> bool:
     # A short label straight under the others is a row whose values are all missing.
     is_label = 0 not in profile.valued and 0 < len(row[0].split()) <= 3 and ":" not in row[0]
     follows_gap = grid.lines[index] - grid.lines[index - 1] > 1
-    is_prose = grid.separator == " " and grid.widths[index] > profile.usual
+    is_prose = grid.separator == " " and grid.widths[index] > min(
+        profile.usual, grid.widths[index - 1]
+    )
     return is_prose or (not profile.is_full(row) and (not is_label or bool(follows_gap)))
 
 

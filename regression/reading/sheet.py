@@ -24,6 +24,8 @@ from regplane.regression.reading.wording import listing, quote, remedy
 from regplane.regression.table import Column, Decision, Table
 
 _ASSIGNMENT = re.compile(r"^[\w.$]+ ?(<- |= [\w.]*[(\[])")
+# The heading of p-values in the output of R, Stata, statsmodels and SAS.
+_P_VALUES = re.compile(r"\bPr?[( ]?> ?[| ]?([tzF]|Chi)")
 _CODE = re.compile(r"<-|\s:?=\s|\w\(|[{}]\s*$")
 
 
@@ -91,7 +93,8 @@ class Sheet:
             if are_row_names(first, is_declared=layout.lacks_first_name or bool(grid.declared)):
                 row_names, kept = first, kept[1:]
                 text = "The first column has no name, and is read as the rows' names."
-                said.append(Decision(text, (remedy("Make it a column", "rownames", 0),), False))
+                if not layout.lacks_first_name:
+                    said.append(Decision(text, (remedy("Make it a column", "rownames", 0),), False))
         limits.check_shape(0, len(kept))
         # Each column's place in the grid.
         self.places = dict(zip(unique_names([names[i] for i in kept]), kept, strict=True))
@@ -100,7 +103,8 @@ class Sheet:
             said.append(Decision(text, changes_fit=False))
         written = [self._written(name) for name in self.places]
         parsed = [parse(column.cells) for column in written]
-        self._habits = _habits(parsed, grid.separator)
+        is_guessed = not layout.choices.encoding and grid.encoding[:3] not in ("", "utf")
+        self._habits = replace(_habits(parsed, grid.separator), may_be_garbled=is_guessed)
         columns = [read_column(w, ColumnChoices(), self._habits, parsed.pop(0)) for w in written]
         if not row_names and len(columns[0].levels) == len(layout.rows):
             row_names = written[0].cells
@@ -126,6 +130,9 @@ class Sheet:
         what = f"The sheet {quote(self.name)}" if self.name else "The text"
         regular = (grid.widths[layout.rows] == layout.width).mean()
         is_loose = grid.separator in (" ", "  ") or (bool(grid.separator) and regular < 0.7)
+        top = " ".join(" ".join(grid.row(index)) for index in range(min(len(grid), 40)))
+        if (is_loose or grid.separator == "|") and _P_VALUES.search(top):
+            return f"{what} is not a table of data: it is the printout of a fitted model."
         has_numbers = any(_is_filled_with_numbers(column) for column in columns)
         has_groups = len(columns) > 1 and any(
             1 < len(c.levels) <= len(c.values) / 2 for c in columns

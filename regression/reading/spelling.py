@@ -1,10 +1,12 @@
 """The ways one number is written: signs, decimal and thousands marks, currencies and units."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
 LONGEST_NUMBER = 400
 SCALES = {"k": 1e3, "K": 1e3, "m": 1e6, "M": 1e6, "mn": 1e6, "B": 1e9, "bn": 1e9, "T": 1e12}
+SCALES |= {numeral: unicodedata.numeric(numeral) for numeral in "千万萬亿億"}
 _CURRENCY = r"[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫₱฿¢]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|kr\.?|zł|Kč|Rs\.?"
 _MEASURE = r"[kcmµμn]?[mgl]|[kc]?m[²³]|m?L|m?s|min|h|hrs?|yrs?|lbs?|oz|ft|in|mi|mph|km/h|m/s|°[CF]?"
 _FOOTNOTE = r"[*†‡§¹²³⁴ᵃᵇᶜᵈᵉᵖ]{1,3}|\[\w{1,4}\]|\([^\W\d]{1,3}\)"

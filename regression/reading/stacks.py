@@ -6,6 +6,7 @@ import numpy as np
 
 from regplane.regression.reading.grid import Grid
 from regplane.regression.reading.header import could_be_names
+from regplane.regression.reading.numerals import parse_numbers
 from regplane.regression.reading.profile import Profile, content_of
 from regplane.regression.table import Rows
 
@@ -13,7 +14,7 @@ MOST_BREAKS = 1000
 
 
 def find_tables(grid: Grid, profile: Profile, wordy: Rows) -> list[range]:
-    """A table begins at a blank line or a title that is followed by names, and then by data."""
+    """A table begins at a blank line or a title that is followed by names, or at new names."""
     gaps = set(grid.after_gaps()[:MOST_BREAKS].tolist())
     breaks = np.array([*gaps, *wordy[:MOST_BREAKS]], dtype=np.intp)
     starts = [0]
@@ -28,7 +29,9 @@ def find_tables(grid: Grid, profile: Profile, wordy: Rows) -> list[range]:
                 break
             opening -= 1
         is_titled = any(not profile.is_full(grid.row(i)) for i in range(opening, index))
-        is_apart = is_titled or opening in gaps
+        is_apart = (
+            is_titled or opening in gaps or _are_other_names(grid, index, starts[-1], profile)
+        )
         is_set_off = is_titled and opening in gaps
         if (
             is_apart
@@ -63,6 +66,26 @@ def _has_data(grid: Grid, start: int, stop: int) -> bool:
     rows = [grid.row(index) for index in range(max(start, stop - 30), stop)]
     columns = ([content_of(cell) for cell in column] for column in zip(*rows, strict=True))
     return len(rows) > 2 and any(("value", "value") in pairwise(column) for column in columns)
+
+
+def _are_other_names(grid: Grid, index: int, start: int, profile: Profile) -> bool:
+    """With nothing to set it off, a row of words must be more than one case's “absent, ill”."""
+    row, top = grid.row(index), [grid.row(i) for i in range(start, min(start + 8, index))]
+    words = [row[column] for column in profile.valued if row[column]]
+    is_worded = all(word[0].isalpha() and content_of(word) == "text" for word in words)
+    if row in top or not is_worded or not 1 < len(set(words)) == len(words):
+        return False
+    # Narrower rows above are an export's details.
+    if sum(map(bool, row)) > max(sum(map(bool, other)) for other in top):
+        return False
+    if len(words) > 2 or 0 in profile.valued or any(row[0] == other[0] for other in top):
+        return True
+    sides = np.arange(max(start, index - 20), index), np.arange(index, min(index + 20, len(grid)))
+    for column in profile.valued:
+        above, below = (parse_numbers(grid.columns[column].take(rows)).values for rows in sides)
+        if any(np.fmax.reduce(a) < np.fmin.reduce(b) for a, b in ((above, below), (below, above))):
+            return True
+    return False
 
 
 def _are_names(grid: Grid, index: int, gaps: set[int], is_set_off: bool) -> bool:

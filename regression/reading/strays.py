@@ -1,26 +1,39 @@
 """Text among numbers: 62 kg, 9.2*, 1.2K, 3+ and “absent”.
 
-Such cells are seldom a random part of a column, so dropping them would bias a fit. The number is
-read where it is plain. The column waits where the cells stand for its low or high values.
+Such cells are seldom a random part of a column, so dropping them would bias a fit. A cell is a
+plain number, or a conventional mark of a missing value, or else its column waits for a choice,
+unless arithmetic shows that such cells are spread over the column like the others.
 """
 
 import re
+import unicodedata
+from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from regplane.regression.reading.cells import distinct, is_missing
+from regplane.regression.reading.choices import ColumnChoices
 from regplane.regression.reading.numerals import Numbers, parse_numbers
 from regplane.regression.reading.spelling import DASH, FOOTNOTE, MEASURE, SCALES
 from regplane.regression.reading.wording import count, decision, figure, listing, quote, remedy
 from regplane.regression.table import Column, Decision, Floats, Remedy, Rows
 from regplane.regression.texts import Texts
 
-_FLAG = re.compile(r" ?[a-zA-Z]| [b-fnprsuz]{2,3}")
-_INSIDE = re.compile(r"([-−]?\d+(?:[.,]\d+)*)(?: ?(?:[-–]|to) ?(\d+(?:[.,]\d+)*))?")
-_FRACTION = re.compile(r"(?:(\d{1,9}) )?(\d\d?)/([1-9]\d?)")
-_BOUND = re.compile(r"[<>≤≥]|\d ?\+|^\d[\d.,]* ?([-–]|to) ?\d[\d.,]*$")
-_MAY_BE_ZERO = frozenset(["-", "--", "–", "—", "−", "none", "nil"])
+# Such as the p with which a statistics office marks a provisional figure.
+_FLAG = re.compile(r" [abcefpru]{1,2}")
+_DIGITS = r"\d+(?:[.,]\d+)*"
+_QUALIFIED = re.compile(
+    rf"(?P<before>[<>≤≥~≈= ]*|[A-Za-z. ]+ |[▲△])[$€£]?(?P<low>[-−]?{_DIGITS})"
+    rf"(?: ?(?:[-–]|to) ?(?P<high>{_DIGITS}))?(?P<after>[ +?.%]*|[A-Za-z. ]+)"
+)
+_FRACTION = re.compile(r"(?:(\d{1,9}) )?(\d\d?)[/⁄]([1-9]\d?)")
+_SLIP = re.compile(r"(\.?)([0-9]+(?:\.[0-9]+)?)([a-z. ]+)")
+_OPPOSITES = {"n": "s", "e": "w"}
+# These can also stand for the lowest values, as “ND” does for “not detected”.
+_LOW_MARKS = re.compile(r"none|[Nn]il|NIL|(?i:n\.?d\.?)")
+_MAY_BE_ZERO = re.compile(r"[-–—−]+|none|nil|n\.?d\.?", re.IGNORECASE)
+MOST_NAMED_TEXTS = 20
 
 
 @dataclass
@@ -32,6 +45,8 @@ class Draft:
     values: Floats
     unit: str = ""
     doubt: str = ""
+    # Whether the file is not Unicode, and the user has not said what it is.
+    may_be_garbled: bool = False
     decisions: list[Decision] = field(default_factory=list)
 
     def say(self, text: str, *remedies: Remedy, waits: bool = False) -> None:
@@ -52,57 +67,59 @@ class Draft:
         return Column(self.name, self.values, unit=self.unit, decisions=decisions, doubt=self.doubt)
 
 
-def settle_text(draft: Draft, numbers: Numbers, mark: str, meaning: str, may_wait: bool) -> None:
-    """`meaning` is the user's choice of what text among the numbers stands for."""
-    unsafe = _read_tails(draft, numbers, meaning)
+def settle_text(draft: Draft, numbers: Numbers, mark: str, asked: ColumnChoices) -> None:
+    unit = _read_tails(draft, numbers, asked.text)
+    signed = _read_symbols(draft, numbers)
     gaps = np.flatnonzero(np.isnan(draft.values))
     if not len(gaps):
         return
     texts, places = distinct(draft.cells.take(gaps)[:])
-    found = [None if is_missing(text) else _INSIDE.search(text[:100]) for text in texts]
-    # A range stands for its middle.
-    ends = [Texts.of([f[i] or f[1] if f else "" for f in found]) for i in (1, 2)]
-    low, high = (parse_numbers(end, mark).values for end in ends)
-    middles = low / 2 + high / 2
-    for i, fraction in enumerate(map(_FRACTION.fullmatch, texts)):
-        if fraction:
-            middles[i] = int(fraction[1] or 0) + int(fraction[2]) / int(fraction[3])
-    inside = middles[places]
-    inside[np.isin(gaps, unsafe)] = numbers.values[unsafe]
-    if meaning in ("number", "zero"):
-        zero = np.array([meaning == "zero" and text.lower() in _MAY_BE_ZERO for text in texts])
-        draft.values[gaps] = np.where(zero[places], 0, inside)
-    elif not meaning and (readable := ~np.isnan(inside)).any():
-        known = draft.values[~np.isnan(draft.values)]
-        beyond = (inside >= known.max(initial=-np.inf)) | (inside <= known.min(initial=np.inf))
-        is_biased = beyond[readable].mean() > 0.5 or any(map(_BOUND.search, texts))
-        waits = may_wait and (is_biased or len(unsafe) == readable.sum())
-        rows, first = gaps[readable], figure(inside[readable][0])
-        draft.say(
-            f"has {draft.examples(rows)}. Such a cell is not a plain number like the others, and "
-            + ("leaving it out could bias the fit." if waits else "is treated as missing."),
-            draft.offer(f"Read {quote(draft.cells[rows[0]], 20)} as {first}", "text", "number"),
-            *([draft.offer("Treat as missing", "text", "missing")] if waits else []),
-            draft.offer("Read as categories", "type", "category"),
-            waits=waits,
-        )
-        gaps = gaps[~readable]
-    report_gaps(draft, gaps[np.isnan(draft.values[gaps])], "a number")
+    plain = _numbers_in(texts, mark, draft.values, unit)[places]
+    plain[np.isin(gaps, signed)] = numbers.values[signed]
+    readings = {"number": plain}
+    if (is_percent := np.array(["%" in text for text in texts])[places]).any() and not draft.unit:
+        readings = {"fraction": np.where(is_percent, plain / 100, plain), **readings}
+    if (is_zero := np.array([bool(_MAY_BE_ZERO.fullmatch(text)) for text in texts])[places]).any():
+        readings["zero"] = np.where(is_zero, 0, plain)
+    if asked.text not in ("", "missing"):
+        draft.values[gaps] = readings.get(asked.text, plain)
+    offers = []
+    is_stray = np.array(list(map(_is_stray, texts)))[places]
+    for meaning, values in {} if asked.text else readings.items():
+        if len(read := np.flatnonzero(~np.isnan(values))):
+            shown = read[np.argmax((is_zero if meaning == "zero" else is_percent)[read])]
+            label = f"Read {quote(draft.cells[gaps[shown]], 20)} as {figure(values[shown])}"
+            if len(lost := gaps[is_stray & np.isnan(values)]):
+                label += f", and {quote(draft.cells[lost[0]], 20)} as missing"
+            offers.append(draft.offer(label, "text", meaning))
+    settle_gaps(draft, asked, "a plain number like the others", *offers)
 
 
-def report_gaps(draft: Draft, gaps: Rows, noun: str) -> None:
+def settle_gaps(draft: Draft, asked: ColumnChoices, noun: str, *offers: Remedy) -> None:
+    """Accounts for every cell that has text but no value. `offers` would give some a value."""
+    gaps = np.flatnonzero(np.isnan(draft.values))
     texts, places = distinct(draft.cells.take(gaps)[:])
-    is_mark = np.array([is_missing(text) for text in texts], dtype=bool)
     as_labels = draft.offer("Read as categories", "type", "category")
-    if marks := [text for text in texts if is_missing(text) and text not in ("", "NA")]:
-        zeros = [mark for mark in marks if mark.lower() in _MAY_BE_ZERO and noun == "a number"]
-        other = draft.offer(f"Read {quote(zeros[0])} as 0", "text", "zero") if zeros else as_labels
-        draft.say(f"is missing where it has {listing(marks, quote)}.", other)
-    if len(strays := gaps[~is_mark[places]]):
-        rows = count(len(strays), "row")
-        draft.say(
-            f"is missing in {rows} where it is not {noun}: {draft.examples(strays)}.", as_labels
-        )
+    strays = [text for text in texts if _is_stray(text)]
+    if marks := [text for text in texts if not _is_stray(text) and text not in ("", "NA")]:
+        others = offers if offers and not strays else [as_labels]
+        draft.say(f"is missing where it has {listing(marks, quote)}.", *others)
+    if not strays:
+        return
+    rows = gaps[np.array(list(map(_is_stray, texts)))[places]]
+    if asked.text or asked.reading == "number" or _are_slips(draft, rows):
+        where = f"{count(len(rows), 'row')} where it is not {noun}: {draft.examples(rows)}"
+        draft.say(f"is missing in {where}.", *offers, as_labels)
+        return
+    # Naming the texts spares cells such as 1.2K, which hold text too but were read.
+    is_named = len(strays) <= MOST_NAMED_TEXTS and max(map(len, strays)) < 40 and not offers
+    drop = ("missing", *strays) if is_named else ("text", "missing")
+    risk = "leaving it out could bias the fit"
+    text = f"has {draft.examples(rows)}. Such a cell is not {noun}, and {risk}."
+    if draft.may_be_garbled and not draft.cells[rows[0]].isascii():
+        text = f"has {draft.examples(rows[:1])}, which is not {noun}. Is the encoding wrong?"
+        offers = (remedy("Choose another", "encoding"), *offers)
+    draft.say(text, *offers, draft.offer("Treat as missing", *drop), as_labels, waits=True)
 
 
 def unit_named(tail: str) -> str:
@@ -111,42 +128,99 @@ def unit_named(tail: str) -> str:
     return word.removesuffix("s") if len(word) > 2 else word
 
 
-def _is_flag(tail: str) -> bool:
-    """A letter such as the p that marks a provisional figure, and that is no unit."""
-    word = tail.strip()
-    return bool(_FLAG.fullmatch(tail)) and not MEASURE.fullmatch(word) and word not in SCALES
+def _is_stray(text: str) -> bool:
+    return not is_missing(text) or bool(_LOW_MARKS.fullmatch(text))
 
 
-def _read_tails(draft: Draft, numbers: Numbers, meaning: str) -> Rows:
-    """Keeps the numbers whose tail is understood, and returns the rows of the others."""
+def _are_slips(draft: Draft, rows: Rows) -> bool:
+    """Whether the cells are shown to be a cross-section of the column, as a form's typos are.
+
+    They are many, written in many ways, and their numbers lie on both sides of the median.
+    """
+    found = [_SLIP.fullmatch(text[:100]) for text in draft.cells.take(rows[:1000])]
+    ways = Counter(parts[1] + parts[3] for parts in found if parts)
+    known = draft.values[~np.isnan(draft.values)]
+    if not all(found) or not 10 <= len(rows) <= len(known) / 2 or len(ways) < 4:
+        return False
+    below = np.mean(np.array([float(parts[2]) for parts in found if parts]) < np.median(known))
+    return max(ways.values()) <= len(found) / 2 and bool(0.2 <= below <= 0.8)
+
+
+def _numbers_in(texts: list[str], mark: str, column: Floats, unit: str) -> Floats:
+    """What each text would be as a value of the column; NaN where that cannot be told."""
+    found = [_QUALIFIED.fullmatch(text[:100]) for text in texts]
+    ends = [Texts.of([f[end] or f["low"] if f else "" for f in found]) for end in ("low", "high")]
+    low, high = (parse_numbers(end, mark).values for end in ends)
+    values = low / 2 + high / 2
+    sizes = np.abs(column[~np.isnan(column)])
+    small, large = np.quantile(sizes, [0.1, 0.9]) if len(sizes) else (0, np.inf)
+    for i, (text, parts) in enumerate(zip(texts, found, strict=True)):
+        spelled = unicodedata.normalize("NFKC", re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text[:100]))
+        word = unit_named(parts["after"]).strip("+?% ") if parts else ""
+        if fraction := _FRACTION.fullmatch(spelled):
+            values[i] = int(fraction[1] or 0) + int(fraction[2]) / int(fraction[3])
+        elif parts and parts["before"] in ("▲", "△"):
+            # Japanese accounts write a loss so, but beside ▼ it is a rise.
+            values[i] *= np.nan if any(other[:1] in ("▼", "▽") for other in texts[:99]) else -1
+        elif word and word == _OPPOSITES.get(unit):
+            values[i] *= -1
+        elif word and (
+            word[0] != (unit or word)[0] or not small / 3 <= abs(values[i]) <= large * 3
+        ):
+            # Another unit, or a word such as “million”, changes the scale.
+            values[i] = np.nan
+    return values
+
+
+def _read_symbols(draft: Draft, numbers: Numbers) -> Rows:
+    """Blanks and returns the rows whose currency or per cent sign is not the column's."""
+    values, groups = draft.values, dict(numbers.symbols)
+    # A bare number can be in any currency, but only 0 is the same with and without a per cent sign.
+    if "" in groups and not (
+        {"%", "‰"} & groups.keys() and np.nan_to_num(values[groups[""]]).any()
+    ):
+        del groups[""]
+    usual = "" if "" in groups else max(groups, key=lambda s: len(groups[s]), default="")
+    draft.unit = f"{usual} {draft.unit}".strip()
+    rows = np.sort(
+        np.concatenate([np.empty(0, np.intp), *(groups[s] for s in groups if s != usual)])
+    )
+    rows = rows[~np.isnan(values[rows])]
+    values[rows] = np.nan
+    return rows
+
+
+def _read_tails(draft: Draft, numbers: Numbers, meaning: str) -> str:
+    """Blanks the numbers whose tail is not understood, and returns the column's own unit."""
     values, tails = draft.values, numbers.tails
-    none = np.empty(0, np.intp)
     if not tails:
-        return none
-    bare = ~np.isnan(values)
-    bare[np.concatenate(list(tails.values()))] = False
-    if not bare.any() and len(set(map(unit_named, tails))) == 1 and DASH not in tails:
-        draft.unit = f"{draft.unit} {min(tails, key=len).strip()}".strip()
-        return none
+        return ""
+    has_bare = (~np.isnan(values)).sum() > sum(map(len, tails.values()))
+    if not has_bare and len(set(map(unit_named, tails))) == 1 and DASH not in tails:
+        draft.unit = min(tails, key=len).strip()
+        return unit_named(draft.unit)
     letters = {tail.strip() for tail in tails} & SCALES.keys()
-    has_scales = bool(draft.unit or {"k", "K", "M", "bn"} & {*tails} or len(letters - {"m"}) > 1)
-    read, units = [], {}
+    is_money = bool(numbers.symbols.keys() - {""})
+    has_scales = is_money or {"k", "K", "M", "bn"} & {*tails} or len(letters - {"m"}) > 1
+    read, units = [], dict[str, list[Rows]]()
     for tail, rows in tails.items():
         word = tail.strip()
-        if has_scales and word in SCALES:
+        if word in SCALES and (has_scales or not word.isascii()):
             values[rows] = np.clip(values[rows], -1e290, 1e290) * SCALES[word]
             read.append(rows)
-        elif word == DASH or FOOTNOTE.fullmatch(word) or _is_flag(tail):
+        elif word == DASH or FOOTNOTE.fullmatch(word) or _FLAG.fullmatch(tail):
             read.append(rows)
         else:
-            units[tail] = rows
-    unsafe = np.sort(np.concatenate([none, *units.values()]))
-    # One unit among bare numbers of the same size is the unit of them all.
-    if len(set(map(unit_named, units))) == 1 and bare.any():
-        ratio = [np.quantile(np.abs(values[r]), 0.5, method="lower") for r in (unsafe, bare)]
-        is_within = values[bare].min() <= values[unsafe].min() <= values[bare].max()
-        if is_within or max(ratio) / 2 <= min(ratio):
-            read, unsafe = [*read, unsafe], none
+            units.setdefault(unit_named(tail), []).append(rows)
+    # Bare numbers are in the unit that the column's name gives, if any. Else the commonest rules.
+    named = units.keys() & set(map(unit_named, re.split(r"[\W_]+", draft.name)[1:]))
+    unit = min(named) if named and len(units) == 1 else ""
+    if not unit and not has_bare and not read:
+        unit = max(units, key=lambda u: (u in _OPPOSITES, sum(map(len, units[u]))))
+        draft.unit = unit if unit not in _OPPOSITES else ""
+    units.pop(unit, None)
+    for group in units.values():
+        values[np.concatenate(group)] = np.nan
     if read and meaning == "missing":
         values[np.concatenate(read)] = np.nan
     elif read and not meaning:
@@ -155,5 +229,6 @@ def _read_tails(draft: Draft, numbers: Numbers, meaning: str) -> Rows:
             f"has more than a number in {count(sum(map(len, read)), 'row')}. It reads {shown}.",
             draft.offer("Treat as missing", "text", "missing"),
         )
-    values[unsafe] = np.nan
-    return unsafe
+    # Between “62 kg” and “66 lb”, the bare numbers could be in either, so their unit is unknown.
+    measures = {word[0] for word in units if MEASURE.fullmatch(word)}
+    return unit or ("?" if len(measures) > 1 else "")

@@ -28,17 +28,17 @@ _TRANSFORMS: tuple[Callable[[Floats], Floats], ...] = (np.log, np.log1p, np.squa
 
 
 def suggest_model(table: Table, response: str = "") -> tuple[str, tuple[str, ...]]:
-    """A response unless one is given, and up to two predictors that explain much of it."""
+    """A response unless one is given, and up to two predictors that explain much of it.
+
+    The response can be a column that waits for a choice, whose question is then seen first.
+    """
     step = len(table) // SAMPLED_ROWS + 1
     results = ("distance", "moved") if "in_fit" in table.columns else ()
     columns = [replace(c, values=c.values[::step]) for c in table.columns.values()]
     usable = [
         c
         for c in columns
-        if not c.doubt
-        and _varies(c.values)
-        and not _RESULT.fullmatch(c.name)
-        and c.name not in results
+        if _varies(c.values) and not _RESULT.fullmatch(c.name) and c.name not in results
     ]
     numbers = [c for c in usable if c.kind == "number"]
     measured = [c for c in usable if c.kind != "category" and _is_measurement(c, step)]
@@ -47,7 +47,7 @@ def suggest_model(table: Table, response: str = "") -> tuple[str, tuple[str, ...
     elif numbers:
         target = _response([c for c in measured if c.kind == "number"] or numbers, columns)
     else:
-        raise InputError(_why_none(table))
+        raise InputError("The table has no column of numbers that vary.")
     groups = [c for c in usable if c.kind == "category" and len(c.levels) <= min(8, len(table) / 3)]
     counters = [c for c in numbers if c not in measured and not _IDENTIFIER.search(c.name)]
     # In a table of only x and y, an exact line is what its author came to see.
@@ -58,14 +58,9 @@ def suggest_model(table: Table, response: str = "") -> tuple[str, tuple[str, ...
             _extend(
                 chosen,
                 target,
-                [c for c in pool if c is not target and not _restates(c, target, is_pair)],
+                [c for c in pool if not (c is target or c.doubt or _restates(c, target, is_pair))],
             )
     return target.name, tuple(column.name for column in chosen)
-
-
-def _why_none(table: Table) -> str:
-    doubts = [c.doubt for c in table.columns.values() if c.kind == "number" and c.doubt]
-    return doubts[0] if doubts else "The table has no column of numbers that vary."
 
 
 def _varies(values: Floats) -> bool:

@@ -56,7 +56,12 @@ class Summaries:
                 start = next((i for i, row in enumerate(rest[:EDGE_ROWS]) if not cue(row)), 0)
                 chance, block = min((self._block(rest[i:]) for i in {0, start}), key=lambda b: b[0])
                 if chance < DOUBTFUL:
-                    (self.found if chance < SURE else self.doubtful).extend(block)
+                    is_sure = chance < SURE and not (len(block) == 1 and self._only_ties(block[0]))
+                    (self.found if is_sure else self.doubtful).extend(block)
+
+    def _only_ties(self, row: int) -> bool:
+        """Whether other rows hold each of its values, as they would those of the best student."""
+        return all((values == values[row]).sum() != 1 for values, _ in self._columns)
 
     def _block(self, rows: Rows) -> tuple[float, list[int]]:
         """The best run of summaries near the end of `rows`, each of all the rows before the run."""
@@ -84,7 +89,7 @@ class Summaries:
             block = [row for _, row in run.values()]
             if cut + len(run) < len(rows):
                 # Data may follow, so a row that merely could be a median is not taken with them.
-                chance *= 1 if is_cued else 100
+                chance *= 100 if self._cue(rows[cut]) in ("", ANY) else 1
                 while block and not any(
                     c < DOUBTFUL for c, row in run.values() if row == block[-1]
                 ):

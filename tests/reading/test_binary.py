@@ -261,3 +261,10 @@ def test_the_unpacked_size_is_limited(monkeypatch):
     monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", limits.MEGABYTE)
     with pytest.raises(InputError, match="unpacks to more than the limit of 1 MB"):
         check_archive(zipfile.ZipFile(io.BytesIO(archive({"xl/strings.xml": " " * 2_000_000}))))
+
+
+def test_a_sas_data_set_is_read(read, contents):
+    """The file was written by R's haven::write_sas."""
+    data = (Path(__file__).with_name("tables") / "frame.sas7bdat").read_bytes()
+    days = [19753, 19754, 19755]
+    assert contents(read(data)) == {"x": [1.5, None, 4], "g": ["a", "b", "a"], "day": days}

@@ -175,3 +175,23 @@ def test_our_own_code_is_not_taken_for_a_table(client, link):
     analysis = frame_of(link).analysis
     for script in (r_script(analysis), python_script(analysis)):
         assert "not a table" in upload(client, script).json["error"]
+
+
+def test_a_response_that_waits_asks_on_the_first_screen(client):
+    screen = opened(client, "a,b,score\n1,5,7\n2,3,<LOD\n4,4,15\n3,9,16\n8,1,22\n6,2,17\n")
+    assert screen.keys["y"] == ["score"]
+    assert "is a guess" in screen.html["remarks"]
+    assert "score" in screen.press("Treat as missing").html["equation"]
+
+
+def test_a_guessed_model_names_the_column_that_waits_outside_it(client):
+    content = "a,kids,score\n1,0,7\n2,3+,9\n4,1,15\n3,2,16\n8,1,22\n6,2,17\n"
+    assert "“kids” has “3+”" in opened(client, content).html["remarks"]
+    assert "kids" not in opened(client, content, y="score", x="a").html["remarks"]
+
+
+@pytest.mark.parametrize("cell", ["81", "－81"])
+def test_the_encoding_menu_is_the_first_control_for_a_garbled_file(client, cell):
+    content = f"身長,年齢,利益\n186,47,{cell}\n153,48,56\n158,19,57\n160,22,55\n171,30,64\n"
+    remarks = opened(client, content.encode("cp932"), y="\x97\x98\x89v").html["remarks"]
+    assert 'name="encoding"' in re.search("<(select|button)[^>]*>", remarks)[0]

@@ -30,8 +30,9 @@ def day(*parts):
         (["−3", "(4.5)", "6-", "１２"], [-3, -4.5, -6, 12], ""),
         (["12 kg", "3.5kg"], [12, 3.5], "kg"),
         (["1", "NA", "?", "***", "#DIV/0!", "-", "2"], [1, nan, nan, nan, nan, nan, 2], ""),
-        (["1", "inf", "1e999", "2", "0"], [1, nan, nan, 2, 0], ""),
-        (["60", "62 kg", "70", "75kg"], [60, 62, 70, 75], ""),
+        (["8000", "1.2万", "9500"], [8000, 12000, 9500], ""),
+        (["0", "5%", "7%"], [0, 5, 7], "%"),
+        (["4", "$5", "7"], [4, 5, 7], "$"),
         (["1", "12.7 p", "9.2*", "4 (e)", "5[1]"], [1, 12.7, 9.2, 4, 5], ""),
         (["850", "1.2K", "3M", "990"], [850, 1200, 3e6, 990], ""),
         (["$1.5k", "$ -", "$ (2.00)", "$2bn"], [1500, 0, -2, 2e9], "$"),
@@ -52,29 +53,89 @@ def chosen(**choices):
     return {"choices": {"v": ColumnChoices(**choices)}}
 
 
-def test_stray_text_is_missing_and_reported_by_row(column):
-    found = column("1", "2.3.", "40", "about 4", "3", "absent", "5")
-    assert_array_equal(found.values, [1, nan, 40, nan, 3, nan, 5])
-    assert "“2.3.” in row 2 and “about 4” in row 4" in found.notes[0]
-    assert "“absent” in row 6" in found.notes[1]
-
-
 @pytest.mark.parametrize(
     ("cell", "value"),
-    [("3+", 3), ("<0.5", 0.5), ("5 or more", 5), ("1-2", 1.5), ("4 1/2", 4.5), ("180 cm", 180)],
+    [
+        *{"3+": 3, "<0.5": 0.5, "5 or more": 5, "1-2": 1.5, "4 1/2": 4.5, "2½": 2.5}.items(),
+        *{"~6": 6, "8ish": 8, "about 4": 4, "▲35": -35, "6 months": 6}.items(),
+        *[(text, nan) for text in ("<LOD", "trace", "two", "ND", "inf", "1h 20m", "180 cm", "|81")],
+    ],
 )
-def test_text_that_stands_for_low_or_high_values_makes_the_column_wait(column, cell, value):
+def test_text_that_is_not_a_plain_number_makes_the_column_wait(column, cell, value):
     cells = ("1", "2", cell, "3")
-    assert f"“{cell}”" in column(*cells).doubt
+    waiting = column(*cells)
+    assert f"“{cell}” in row 3" in waiting.doubt
+    is_offered = any(r.values == ("number",) for r in waiting.decisions[-1].remedies)
+    assert is_offered == (value == value)
     for meaning, expected in (("number", value), ("missing", nan)):
         found = column(*cells, **chosen(text=meaning))
         assert_array_equal(found.values, [1, 2, expected, 3])
         assert not found.doubt
 
 
+@pytest.mark.parametrize(
+    ("cells", "meaning", "label", "values"),
+    [
+        (("0.45", "62%", "0.5"), "fraction", "“62%” as 0.62", [0.45, 0.62, 0.5]),
+        (("45", "62%", "50"), "number", "“62%” as 62", [45, 62, 50]),
+        (("33.9 S", "51.5 N", "2.5 S"), "number", "“33.9 S” as −33.9", [-33.9, 51.5, -2.5]),
+        (("2 h", "3 hours", "4 h"), "number", "“3 hours” as 3", [2, 3, 4]),
+        (("1", "none", "2"), "zero", "“none” as 0", [1, 0, 2]),
+        (
+            ("1", "~2", "two", "3", "4"),
+            "number",
+            "“~2” as 2, and “two” as missing",
+            [1, 2, nan, 3, 4],
+        ),
+        (("58:30", "1:02", "59:00"), "hours", "“1:02” as 62 minutes", [58.5, 62, 59]),
+    ],
+)
+def test_a_button_gives_the_number_that_it_names(column, cells, meaning, label, values):
+    waiting = column(*cells)
+    assert waiting.doubt
+    assert {r.label: r.values for r in waiting.decisions[-1].remedies}[f"Read {label}"] == (
+        meaning,
+    )
+    found = column(*cells, **chosen(text=meaning))
+    assert_allclose(found.values, values)
+    assert not found.doubt
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [("45m", "1h", "30m", "1h 20m"), ("8000", "2 million", "9000"), ("1", "▲3", "▼2", "4", "5")],
+)
+def test_no_number_is_offered_where_it_would_be_nonsense(column, cells):
+    labels = [remedy.label for remedy in column(*cells).decisions[-1].remedies]
+    assert labels == ["Treat as missing", "Read as categories"]
+
+
+def test_a_unit_on_some_cells_is_plain_if_the_name_gives_it(column):
+    cells = ("60", "62 kg", "70", "75kg")
+    assert column(*cells).doubt
+    found = column(*cells, name="weight (kg)")
+    assert (found.values.tolist(), found.doubt) == ([60, 62, 70, 75], "")
+
+
+@pytest.mark.parametrize(("sizes", "waits"), [((5, 20, 35), False), ((35, 38, 39), True)])
+def test_many_kinds_of_slip_are_missing_only_if_they_are_of_every_size(column, sizes, waits):
+    slips = [form.format(n) for form in ("{}cm", "{}mm", ".{}.", "{} mil") for n in sizes]
+    found = column(*range(40), *slips)
+    assert (bool(found.doubt), np.isnan(found.values).sum()) == (waits, 12)
+
+
+def test_text_among_dates_makes_the_column_wait(column):
+    assert "“ongoing”" in column("2024-01-31", "2024-02-15", "ongoing", "2024-03-20").doubt
+
+
+def test_times_that_spread_widely_are_not_taken_for_a_mixture(column):
+    assert not column("1:02", "4:30", "12:00", "58:10").doubt
+
+
 def test_units_that_differ_make_the_column_wait(column):
     assert column("60", "62 kg", "70", "66 lb", "80").doubt
     assert column("60 kg", "150 lb").doubt
+    assert column("$1", "€2").doubt
 
 
 @pytest.mark.parametrize(
@@ -135,9 +196,8 @@ def test_the_report_of_stray_text_is_bounded(column):
     assert len(column(*["1", "2", "x" * 500] * 300).notes[0]) < 600
 
 
-@pytest.mark.parametrize("cells", [("$1", "€2"), ("5%", "0.5"), ("1,5", "2.5")])
-def test_mixtures_are_pointed_out(column, cells):
-    assert "mixes" in column(*cells).notes[0]
+def test_mixed_decimal_marks_are_pointed_out(column):
+    assert "mixes" in column("1,5", "2.5").notes[0]
 
 
 def test_a_giant_is_kept_and_pointed_out(column):

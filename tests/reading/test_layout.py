@@ -159,3 +159,65 @@ def test_the_reader_can_be_overruled(read, layout, names, rows):
 def test_an_impossible_choice_is_named(read, layout, cause):
     with pytest.raises(InputError, match=cause):
         read(TABLE, **layout)
+
+
+MARKS = "a,47,86,81\nb,48,53,56\nc,19,58,57\nd,22,60,94\ne,36,91,58\nf,34,86,82\n"
+
+
+@pytest.mark.parametrize(
+    ("row", "question"),
+    [
+        ("Possible,50,100,100", "highest possible"),
+        ("Possible,48,92,96", "highest possible"),
+        ("World,900,2100,77", "dwarfs"),
+        ("A,1,2,3", "number the columns"),
+        ("Max,48,91,94", "summary"),
+        ("Gus,49,70,95", None),
+    ],
+)
+def test_a_doubtful_first_row_is_kept_and_asked_about(read, row, question):
+    table = read(f"name,p,q,r\n{row}\n{MARKS}")
+    assert len(table) == 7
+    asked = [(question in d.text, d.remedies[0].values) for d in table.decisions]
+    assert asked == ([(True, ("2",))] if question else [])
+
+
+def test_the_top_of_a_sorted_table_gets_no_question(read):
+    assert not read("a,b,c\n" + "".join(f"{n},{n * n},{n + 7}\n" for n in range(20, 12, -1))).notes
+
+
+def test_a_student_named_max_is_kept(read):
+    rows = "Ann,1,2,3 Bob,2,4,5 Cy,3,3,4 Dee,4,5,8 Ed,2,1,2 Flo,5,4,9 Gus,3,2,6 Max,5,5,9"
+    table = read("\n".join(["name,p,q,score", *rows.split()]))
+    assert len(table) == 8
+    assert table.notes[0].startswith("Kept line 9")
+
+
+@pytest.mark.parametrize("lower", ["Plot,1,2,3,Yield", ",1,2,3,"])
+def test_numbers_under_a_name_that_spans_columns_are_names(read, lower):
+    table = read(f"Plot,Dose,,,Yield\n{lower}\n1,47,186,45,81\n2,48,153,39,56\n3,19,158,20,57\n")
+    assert (list(table.columns), len(table)) == (["Plot", "Dose 1", "Dose 2", "Dose 3", "Yield"], 3)
+
+
+def test_new_names_begin_a_table_without_a_blank_line(read):
+    text = f"{TABLE}town,u,v\np,40,2\nq,30,5\nr,20,1\n"
+    assert read(text)["y"].values.tolist() == Y
+    assert read(text, table="2")["u"].values.tolist() == [40, 30, 20]
+
+
+def test_one_row_of_words_is_neither_names_nor_dropped(read):
+    table = read(f"{TABLE}p,absent,ill\nq,3,5\nr,2,9\n")
+    assert len(table) == 11
+    assert "“ill”" in table["y"].doubt
+
+
+def test_the_row_names_that_r_writes_have_one_note_and_can_be_a_column(read):
+    text = '"x" "y"\n"Mazda RX4" 21 6\n"Datsun 710" 22.8 4\n"Valiant" 18.1 8\n'
+    assert len(read(text).notes) == 1
+    assert list(read(text, rownames=False).columns) == ["column 1", "x", "y"]
+
+
+def test_the_printout_of_a_model_is_refused(read):
+    text = "Estimate Std. Error t value Pr(>|t|)\n(Intercept) -6 2 -3 0.01 *\nx 8 2 4 0.001 **\n"
+    with pytest.raises(InputError, match="printout of a fitted model"):
+        read(text)

@@ -112,6 +112,8 @@ TEXT = Choice(
         "missing": "is missing",
         "number": "gives its number",
         "zero": "gives its number, or 0 for a dash",
+        "fraction": "gives its number, with 50% as 0.5",
+        "hours": "is in minutes, with 1:05 as 65",
     },
     **_of_table(Thing.COLUMNS, Thing.FIT),
 )

@@ -45,16 +45,31 @@ def decisions(resolved: Resolved) -> Markup:
     # The fit has already given the first doubt as its reason to wait, so only its buttons follow.
     doubt = next((column.doubt for column in columns if column.doubt), "")
     made = [*(d for column in columns for d in column.decisions), *resolved.table.decisions]
-    made.sort(key=lambda decision: (decision.text != doubt, not decision.text.endswith("?")))
-    shown = [line(resolved, d, worded=d.text != doubt) for d in made if d.changes_fit]
-    guess = [] if doubt else [_guess(resolved)]
+    made.sort(key=lambda decision: not decision.text.endswith("?"))
+    # Garbled letters can be the cause of every other question.
+    urgent = [d for d in made if d.text == doubt]
+    if not any(map(_offers_encoding, urgent)):
+        urgent += filter(_offers_encoding, resolved.table.decisions)
+    first = [line(resolved, d, worded=d.text != doubt) for d in urgent]
+    shown = [line(resolved, d) for d in made if d.changes_fit and d not in urgent]
+    shown += [line(resolved, question) for question in passed_over(resolved)]
+    guess = [_guess(resolved)]
     complaint = sheet.complaint
     fault = [_line(complaint)] if complaint else []
     if len(shown) > MOST_IN_SIGHT and not doubt:
         guess.append(
             tag("p", f"{len(shown)} things to check in this file:", class_="decision count")
         )
-    return join([*guess, *fault, *shown, *own_choices(resolved, ("", *names))])
+    return join([*first, *guess, *fault, *shown, *own_choices(resolved, ("", *names))])
+
+
+def passed_over(resolved: Resolved) -> list[Decision]:
+    """While the model is a guess, the questions of columns that could not be in it."""
+    names = (resolved.model.response, *resolved.model.predictors)
+    others = [c for c in resolved.table.columns.values() if c.name not in names]
+    questions = [d for column in others for d in column.decisions if d.text == column.doubt]
+    shown = questions[:MOST_IN_SIGHT] if reading.GUESS in resolved.link else []
+    return [Decision(f"A column waits outside the model: {d.text}", d.remedies) for d in shown]
 
 
 def line(resolved: Resolved, decision: Decision, worded: bool = True) -> Markup:
@@ -104,6 +119,10 @@ def encodings(resolved: Resolved, used: str) -> tuple[str, dict[str, str]]:
         **options,
         **({chosen: options.get(chosen, chosen)} if chosen else {}),
     }
+
+
+def _offers_encoding(decision: Decision) -> bool:
+    return any(remedy.key == reading.ENCODING.key for remedy in decision.remedies)
 
 
 def _is_scale(resolved: Resolved) -> bool:
