@@ -15,6 +15,7 @@ from regplane.components.engine.settings.problems import Problem, Refusal
 from regplane.components.engine.settings.reading import GUESS, KEEP_CODES, OF_COLUMN
 from regplane.components.engine.sources import BUILT_IN
 from regplane.components.engine.sources.source import Source
+from regplane.components.engine.views.decisions import passed_over
 from regplane.regression.errors import InputError
 from regplane.regression.table import Decision, Remedy
 
@@ -69,6 +70,7 @@ def notes(analysis: Analysis) -> list[Problem]:
     table, regression = analysis.resolved.table, analysis.regression
     variables = (analysis.response, *analysis.design.predictors.values())
     decisions = [*table.decisions, *(d for v in variables for d in v.column.decisions)]
+    decisions += passed_over(analysis.resolved)
     before = [*([] if analysis.source.file else table.notes), *explain.dropped_rows(regression)]
     found = [*map(Problem, before), *map(_as_problem, decisions)]
     found += map(Problem, explain.unsettled(regression))

@@ -195,3 +195,11 @@ def test_the_encoding_menu_is_the_first_control_for_a_garbled_file(client, cell)
     content = f"身長,年齢,利益\n186,47,{cell}\n153,48,56\n158,19,57\n160,22,55\n171,30,64\n"
     remarks = opened(client, content.encode("cp932"), y="\x97\x98\x89v").html["remarks"]
     assert 'name="encoding"' in re.search("<(select|button)[^>]*>", remarks)[0]
+
+
+def test_the_command_names_the_column_that_waits_outside_its_guess(tmp_path, capsys):
+    (file := tmp_path / "table.csv").write_text(
+        "a,b,n\n1,7,0\n2,9,3+\n4,5,1\n3,6,2\n8,2,1\n6,1,2\n"
+    )
+    assert not main(["fit", str(file), "--json"])
+    assert "--text n=number" in " ".join(json.loads(capsys.readouterr().out)["notes"])
