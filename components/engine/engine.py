@@ -19,7 +19,7 @@ from regplane.components.engine.frames.frame import Frame, make_frame
 from regplane.components.engine.frames.narration import Narrator, Step
 from regplane.components.engine.frames.registry import SETTINGS
 from regplane.components.engine.frames.remarks import complaint
-from regplane.components.engine.lessons.reader import read_lesson
+from regplane.components.engine.lessons.reader import Lesson, read_lesson
 from regplane.components.engine.records import Length, read_record
 from regplane.components.engine.resolving import resolve
 from regplane.components.engine.scene.wire import Pool
@@ -50,9 +50,14 @@ class Request:
 
 
 class Engine:
-    def __init__(self, find: FindSource = built_in) -> None:
-        """`find` gives the source that a link's `data` names, or raises InputError."""
-        self.find, self.caches = find, Caches()
+    def __init__(
+        self, find: FindSource = built_in, lessons: Mapping[str, Lesson] | None = None
+    ) -> None:
+        """`find` gives the source that a link's `data` names, or raises InputError.
+
+        `lessons` are offered by name, beside the built-in ones.
+        """
+        self.find, self.lessons, self.caches = find, lessons or {}, Caches()
 
     def answer(
         self, text: str | bytes, uploads: Callable[[], Mapping[str, str]] = dict
@@ -129,10 +134,15 @@ class Engine:
             return dict.fromkeys(("r", "python"), f"There is no fit to reproduce. {error}")
         return {"r": r_script(analysis), "python": python_script(analysis)}
 
-    def lesson(self, name: str) -> dict[str, Any]:
+    def find_lesson(self, name: str) -> Lesson:
+        if name in self.lessons:
+            return self.lessons[name]
         if name not in lessons.NAMES:
-            raise InputError(f"The lessons are {', '.join(lessons.NAMES)}.")
-        return self.checked_lesson(lessons.shipped(name))
+            raise InputError(f"The lessons are {', '.join((*self.lessons, *lessons.NAMES))}.")
+        return read_lesson(lessons.shipped(name))
+
+    def lesson(self, name: str) -> dict[str, Any]:
+        return self.find_lesson(name).as_saved()
 
     def checked_lesson(self, content: bytes) -> dict[str, Any]:
         return read_lesson(content).as_saved()

@@ -16,6 +16,25 @@ export function on(type, selector, handle) {
   });
 }
 
+export function loadScript(src) {
+  return new Promise((onload, reject) => {
+    const onerror = () => reject(new Error("A part of the page could not be loaded."));
+    document.body.append(element("script", { src, onload, onerror }));
+  });
+}
+
+/** Resolves as soon as the page can be seen. In an iframe, that may take some scrolling. */
+export function inSight() {
+  if (parent === self) return Promise.resolve();
+  return new Promise((resolve) => {
+    new IntersectionObserver((entries, observer) => {
+      if (!entries.at(-1).isIntersecting) return;
+      observer.disconnect();
+      resolve();
+    }).observe(byId("page"));
+  });
+}
+
 export function isTyping(target) {
   return target.matches?.(
     "textarea, select, input:not([type=range], [type=checkbox], [type=radio])",

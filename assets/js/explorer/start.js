@@ -3,8 +3,9 @@
 import { Scene } from "../scene/scene.js";
 import { mountContents } from "./contents.js";
 import { mountControls } from "./controls.js";
-import { byId, element, on } from "./dom.js";
+import { byId, inSight, loadScript, on } from "./dom.js";
 import { Explorer } from "./explorer.js";
+import { withFirstAnswers } from "./first.js";
 import { mountKeys } from "./keys.js";
 import { mountLessonEditor } from "./lesson-editor.js";
 import { mountLessons } from "./lessons.js";
@@ -14,19 +15,18 @@ import { mountShowing } from "./showing.js";
 import { mountSliders } from "./sliders.js";
 import { mountUploads } from "./uploads.js";
 
-/** Nothing is shown until the host calls `load` with a link. */
-export function start(transport) {
+/**
+ * Nothing is shown until the host calls `load` with a link.
+ * `loadPlotly()` resolves once the library is there.
+ */
+export function start(host, { loadPlotly = () => loadScript(byId("plotly").href) } = {}) {
   restoreTheme();
+  const transport = withFirstAnswers(host);
   const explorer = new Explorer(transport, JSON.parse(byId("page").dataset.resets));
-  // Plotly takes a second to start, so the numbers and controls go first.
-  const plotly = new Promise((resolve) => {
-    const script = element("script", {
-      src: byId("plotly").href,
-      onload: resolve,
-      onerror: resolve,
-    });
-    explorer.addEventListener("controls", () => document.body.append(script), { once: true });
-  });
+  // Plotly takes a second to start, so the numbers and controls go first. If it fails to load,
+  // the scene says so.
+  const plotly = new Promise((go) => explorer.addEventListener("controls", go, { once: true }))
+    .then(inSight).then(loadPlotly).catch(() => {});
   const scene = new Scene(byId("scene"), plotly);
   const presenting = mountPresenting(scene);
   const lessons = mountLessons(explorer, transport, presenting);

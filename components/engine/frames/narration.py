@@ -11,7 +11,7 @@ from regplane.components.engine.frames.frame import Frame
 from regplane.components.engine.frames.registry import SETTINGS
 from regplane.components.engine.records import Length
 from regplane.components.engine.settings import shared as s
-from regplane.components.engine.settings.kinds import Part
+from regplane.components.engine.settings.kinds import Number, Part
 from regplane.components.engine.settings.link import find_setting
 from regplane.components.engine.views import VIEW
 
@@ -69,7 +69,9 @@ class Narrator:
         if not all(map(self._is_own_control, changed)) or not _all_hold(step.when, frame):
             return None
         candidates = [step.words(case) for case in step.cases if _all_hold(case.when, frame)]
-        for words in candidates if changed else [*candidates, step.words()]:
+        # A step that offers a slider is written for all its values.
+        needs_case = any(not isinstance(find_setting(key, SETTINGS), Number) for key in changed)
+        for words in candidates if needs_case else [*candidates, step.words()]:
             # A number that the step was written without is no sign that the screen has changed.
             lost = (name for name in quoted(words) if fact(frame, name).text == UNDEFINED)
             if all(not step.cases and fact(own, name).text == UNDEFINED for name in lost):

@@ -4,11 +4,17 @@ from typing import Any
 
 import flask
 from dash import Dash, Input
-from markupsafe import escape
+from markupsafe import Markup, escape
 
+from regplane.components.engine.frames.registry import SETTINGS
+from regplane.components.engine.settings.link import read_link
+from regplane.components.engine.settings.shared import DATA
+from regplane.components.engine.sources import BUILT_IN
 from regplane.components.hosts.dash.component import SCRIPT, WholePageExplorer
 from regplane.components.hosts.dash.delivery import PLOTLY_PATH
+from regplane.components.hosts.dash.hosting import hosting
 from regplane.components.hosts.page.files import ASSETS
+from regplane.components.hosts.page.first import first_answers
 from regplane.components.hosts.page.skeleton import linked_page, skeleton
 
 # The browser's history and tabs then tell one screen from another.
@@ -46,5 +52,20 @@ class Page(Dash):
         dash = (
             f"<div hidden>{parts['app_entry']}</div>{parts['config']}{scripts}{parts['renderer']}"
         )
-        body = skeleton(uploads=True, classroom=True)
+        body = skeleton(uploads=True, classroom=True) + _first_frame()
         return linked_page(root, PLOTLY_PATH, "js/hosts/served.js", body, dash)
+
+
+def _first_frame() -> Markup:
+    """Other data can take seconds to read, and the page should be on screen meanwhile."""
+    query = flask.request.query_string.decode(errors="replace")
+    if read_link(query, SETTINGS)[0][DATA] not in BUILT_IN:
+        return Markup()
+    flask.after_this_request(_never_kept)
+    return first_answers(hosting().engine, [query], hosting().uploads())
+
+
+def _never_kept(response: flask.Response) -> flask.Response:
+    """The frame's menu lists the visitor's uploads."""
+    response.cache_control.no_store = True
+    return response

@@ -5,10 +5,35 @@ import posixpath
 import re
 from base64 import b64encode
 from collections.abc import Iterable
+from typing import Any
 
 from markupsafe import Markup
 
 from regplane.components.hosts.page.files import ASSETS, STYLESHEETS, modules
+
+TITLE = "regplane: multiple regression in 3D"
+DOCUMENT = Markup("""<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+{head}
+</head>
+<body>
+<noscript>regplane needs JavaScript.</noscript>
+{skeleton}
+{scripts}
+</body>
+</html>""")
+
+
+def packed_page(entry: str, body: Markup, after: str = "", title: str = TITLE) -> str:
+    """`entry` is the host's module. It does not wait for the HTML that comes `after` it."""
+    icon = b64encode((ASSETS / "icon.svg").read_bytes()).decode()
+    head = Markup('<link rel="icon" href="data:image/svg+xml;base64,{}">').format(icon)
+    scripts = packed_modules(entry, at_once=True) + Markup(after)
+    return DOCUMENT.format(title=title, head=head + packed_styles(), skeleton=body, scripts=scripts)
 
 
 def packed_styles(names: Iterable[str] = STYLESHEETS) -> Markup:
@@ -16,11 +41,19 @@ def packed_styles(names: Iterable[str] = STYLESHEETS) -> Markup:
     return Markup("<style>{}</style>").format(Markup(css))
 
 
-def packed_modules(entry: str) -> Markup:
-    """Scripts that run `entry`, such as "js/hosts/framed.js", with all that it imports."""
-    imports = {name: _address(name) for name in modules(entry)}
-    scripts = Markup('<script type="importmap">{}</script><script type="module">import {}</script>')
-    return scripts.format(Markup(json.dumps({"imports": imports})), Markup(json.dumps(entry)))
+def packed_modules(entry: str, *, at_once: bool = False) -> Markup:
+    """Scripts that run `entry`, such as "js/hosts/framed.js", with all that it imports.
+
+    It runs when the whole document has been read, unless it is to run `at_once`.
+    """
+    imports = json.dumps({"imports": {name: _address(name) for name in modules(entry)}})
+    start = f'<script type="module"{" async" if at_once else ""}>import "{entry}"</script>'
+    return Markup(f'<script type="importmap">{imports}</script>{start}')
+
+
+def json_script(id: str, value: Any) -> Markup:
+    text = json.dumps(value, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
+    return Markup('<script type="application/json" id="{}">{}</script>').format(id, Markup(text))
 
 
 def _address(name: str) -> str:

@@ -11,22 +11,8 @@ from regplane.components.engine import lessons
 from regplane.components.engine.frames.registry import RESETS
 from regplane.components.engine.lessons.reader import read_lesson
 from regplane.components.hosts.page.files import STYLESHEETS, modules
+from regplane.components.hosts.page.packed import DOCUMENT, TITLE
 from regplane.regression.reading.limits import MAX_BYTES, MEGABYTE
-
-DOCUMENT = Markup("""<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>regplane: multiple regression in 3D</title>
-{head}
-</head>
-<body>
-<noscript>regplane needs JavaScript.</noscript>
-{skeleton}
-{scripts}
-</body>
-</html>""")
 
 
 @cache
@@ -61,5 +47,5 @@ def linked_page(root: str, plotly: str, entry: str, body: Markup, after: str = "
     # Without `async`, the explorer would wait for the scripts that come `after` it.
     start = Markup('<script type="module" async src="{}/assets/{}"></script>').format(root, entry)
     return DOCUMENT.format(
-        head=Markup("\n").join(head), skeleton=body, scripts=start + Markup(after)
+        title=TITLE, head=Markup("\n").join(head), skeleton=body, scripts=start + Markup(after)
     )
