@@ -34,6 +34,8 @@ _OPPOSITES = {"n": "s", "e": "w"}
 _LOW_MARKS = re.compile(r"none|[Nn]il|NIL|(?i:n\.?d\.?)")
 _MAY_BE_ZERO = re.compile(r"[-–—−]+|none|nil|n\.?d\.?", re.IGNORECASE)
 MOST_NAMED_TEXTS = 20
+# What can be the VALUE of a flag's COL=VALUE.
+_NAMEABLE = re.compile(r"[^=\n]{1,40}")
 
 
 @dataclass
@@ -69,13 +71,14 @@ class Draft:
 
 def settle_text(draft: Draft, numbers: Numbers, mark: str, asked: ColumnChoices) -> None:
     unit = _read_tails(draft, numbers, asked.text)
-    signed = _read_symbols(draft, numbers)
+    signed = _with_other_symbols(draft, numbers)
+    amounts, draft.values[signed] = draft.values[signed], np.nan
     gaps = np.flatnonzero(np.isnan(draft.values))
     if not len(gaps):
         return
     texts, places = distinct(draft.cells.take(gaps)[:])
     plain = _numbers_in(texts, mark, draft.values, unit)[places]
-    plain[np.isin(gaps, signed)] = numbers.values[signed]
+    plain[np.isin(gaps, signed)] = amounts
     readings = {"number": plain}
     if (is_percent := np.array(["%" in text for text in texts])[places]).any() and not draft.unit:
         readings = {"fraction": np.where(is_percent, plain / 100, plain), **readings}
@@ -112,7 +115,9 @@ def settle_gaps(draft: Draft, asked: ColumnChoices, noun: str, *offers: Remedy) 
         draft.say(f"is missing in {where}.", *offers, as_labels)
         return
     # Naming the texts spares cells such as 1.2K, which hold text too but were read.
-    is_named = len(strays) <= MOST_NAMED_TEXTS and max(map(len, strays)) < 40 and not offers
+    is_named = (
+        not offers and len(strays) <= MOST_NAMED_TEXTS and all(map(_NAMEABLE.fullmatch, strays))
+    )
     drop = ("missing", *strays) if is_named else ("text", "missing")
     risk = "leaving it out could bias the fit"
     text = f"has {draft.examples(rows)}. Such a cell is not {noun}, and {risk}."
@@ -172,8 +177,8 @@ def _numbers_in(texts: list[str], mark: str, column: Floats, unit: str) -> Float
     return values
 
 
-def _read_symbols(draft: Draft, numbers: Numbers) -> Rows:
-    """Blanks and returns the rows whose currency or per cent sign is not the column's."""
+def _with_other_symbols(draft: Draft, numbers: Numbers) -> Rows:
+    """The rows whose currency or per cent sign is not the one that becomes the column's unit."""
     values, groups = draft.values, dict(numbers.symbols)
     # A bare number can be in any currency, but only 0 is the same with and without a per cent sign.
     if "" in groups and not (
@@ -185,9 +190,7 @@ def _read_symbols(draft: Draft, numbers: Numbers) -> Rows:
     rows = np.sort(
         np.concatenate([np.empty(0, np.intp), *(groups[s] for s in groups if s != usual)])
     )
-    rows = rows[~np.isnan(values[rows])]
-    values[rows] = np.nan
-    return rows
+    return rows[~np.isnan(values[rows])]
 
 
 def _read_tails(draft: Draft, numbers: Numbers, meaning: str) -> str:

@@ -80,6 +80,7 @@ def test_text_that_is_not_a_plain_number_makes_the_column_wait(column, cell, val
         (("45", "62%", "50"), "number", "“62%” as 62", [45, 62, 50]),
         (("33.9 S", "51.5 N", "2.5 S"), "number", "“33.9 S” as −33.9", [-33.9, 51.5, -2.5]),
         (("2 h", "3 hours", "4 h"), "number", "“3 hours” as 3", [2, 3, 4]),
+        (("$900", "€1.2K", "$800"), "number", "“€1.2K” as 1200", [900, 1200, 800]),
         (("1", "none", "2"), "zero", "“none” as 0", [1, 0, 2]),
         (
             ("1", "~2", "two", "3", "4"),
