@@ -92,6 +92,9 @@ def test_a_decision_is_reversed_and_the_reader_overruled(page):
     page.expect("#panel", "r = 1.00")
     page.find("[name=part][value=file]", visible=False).click()
     page.find("[name=first]").send_keys("3\n")
+    # The total no longer adds up, so it stays until the user says otherwise.
+    page.expect("#message", "Kept line 7")
+    page.click("Leave out")
     page.expect("#panel", "The fit uses 4 rows")
     page.find("[name=missing]").send_keys("7.2\n")
     page.expect("#panel", "The fit uses 3 rows")
