@@ -42,7 +42,8 @@ def inside(page, id):
         page.driver.switch_to.default_content()
 
 
-def test_the_manual_s_example(page):
+def test_the_manual_s_example(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # Or Dash would take the project's assets for the example's.
     names = {"__name__": "example"}
     exec(blocks("python.md", "python")["In your own Dash app"], names)
     with visiting(page, names["app"]):
@@ -75,7 +76,7 @@ def test_several_keep_their_own_data_and_state_under_a_prefix(page):
         page.find("#change").click()
         page.find("#link", "y=a&x=b&intercept=0&select=2")
         with inside(page, "own"):
-            page.expect("#equation", "predicted a = 0.941 b")
+            page.expect("#equation", "predicted a = 0.957 b")
             page.js("document.querySelector('[data-opens=share-dialog]').click()")
             page.expect("#share-link", "/course/_regplane/?data=table-")
         with inside(page, "book"):

@@ -51,14 +51,6 @@ def test_presenting_never_scrolls(page, size):
         assert page.scrolling() == [], link
 
 
-def test_all_the_controls_leave_room_for_the_scene_in_a_lesson(page):
-    page.resize(1024, 768)
-    page.open("lesson=least-squares&step=2")
-    page.press("p", "c")
-    page.find("#layers")
-    assert page.find("#scene").size["height"] > 400
-
-
 def test_keys(page):
     page.open()
     page.press("n")

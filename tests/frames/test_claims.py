@@ -7,6 +7,7 @@ import pytest
 
 from regplane.components.engine.views.slices import slice_slope
 from regplane.regression import assumptions, diagnostics
+from regplane.regression.smoothing import loess
 from tests import referee
 from tests.links import Shown, analysis_of, on_table, text
 from tests.referee import agree, r
@@ -43,7 +44,7 @@ def everything(shown):
         ("n=9&as.yLin=centre&view=sampling", "With only 9 rows", HOLD),
         ("view=sampling&samples=1", "1 of 1 interval (100.0%) contains", "last 1"),
         ("view=sampling&samples=0", "Draw a sample to begin", "holds"),
-        ("x=x1&intercept=0&view=sampling", "would the line move", "ellipse"),
+        ("x=x1&intercept=0&view=sampling&ellipse=1", "would the line move", "ellipse"),
         ("data=penguins&view=sampling", "samples, for species = Adelie", "Slope of"),
         # Slopes
         ("data=sat&view=slopes", "With spending held fixed, higher takers goes with", "slice"),
@@ -53,6 +54,8 @@ def everything(shown):
         ("data=mortality&view=slopes", "nearly uncorrelated", "tend to"),
         ("y=yQua&x=x1&x=x2&square=x1&view=slopes", "Ignoring x₂, it is −0.046", "−0.516"),
         # Diagnostics
+        ("view=diagnostics", "dark smoother", "undefined"),
+        ("data=tapping&view=diagnostics", "even band", "smoother"),
         ("n=4&view=diagnostics&select=1", "no scatter to judge it against", "outlier"),
         ("n=3&view=diagnostics&select=1", "has leverage 1", "outlier"),
         ("noise=0&view=diagnostics&select=1", "lies on the plane", "outlier"),
@@ -62,12 +65,24 @@ def everything(shown):
         ("view=diagnostics&select=1", "is not an outlier", "possible"),
         ("x=x1&view=diagnostics", "trust this line?", "plane"),
         # Fit
-        ("y=yQua&x=x1&x=x2&square=x1", "No single coefficient describes x₁", "unit of x₁"),
-        ("noise=0&x=x1&x=x2&square=x1", "unit of x₁ goes with a rise of 0.500", "No single"),
-        ("data=trees", "1% more girth goes with a rise of about 1.983%", "One more unit"),
-        ("data=chicken&x=time&as.time=log&as.price=log", "One more unit of log(time)", "1% more"),
+        ("y=yQua&x=x1&x=x2&square=x1", "falls until x₁ reaches 0.006, and then rises", "unit of x₁"),
+        ("noise=0&x=x1&x=x2&square=x1", "0.500 higher for each extra unit of x₁", "until"),
+        ("data=trees", "about 2% higher for each 1% rise in girth", "extra unit"),
+        ("data=sat&x=spending&as.sat=log", "2.1% lower for each extra unit of spending", "same"),
+        ("data=sat&x=takers&as.takers=log", "0.693 lower for each 1% rise in takers", "about"),
+        ("data=chicken&x=time&square=time", "It does not turn within the data", "until"),
+        ("data=tapping", "71.17 lower for runs with finger = little than for", "unit"),
+        ("data=galton&x=father&x=sex&interact=father:sex", "0.448 for sex = male", "unit"),
+        ("x=x1&x=x2&interact=x1:x2", "where x₂ = 0, and", "With the same"),
+        ("x=x1&x=x2&square=x1&interact=x1:x2", "No single coefficient describes x₁ and", "until"),
+        ("data=sandbox&rho=1", "as the terms tied to it move too", "With the same"),
+        ("", "is the predicted yLin where x₁ = 0 and x₂ = 0.", "outside the data"),
+        ("data=sat", "takers = 0. That is outside the data", "True"),
+        ("data=sat&x=takers&as.takers=centre", "where takers is at its mean.", "outside the data"),
+        ("intercept=0", "yLin = β₁ x₁ + β₂ x₂ + ε", "The intercept"),
+        ("y=yExp", "yExp = −0.5 + 0.5 exp(x₂) + x₃ + ε", "β₃"),
         ("data=sat&x=salary", "What does the fit say?", "spend more"),
-        ("x=x1&distance=perpendicular", "This line has the least", "plane"),
+        ("x=x1&distance=perpendicular", "This line makes the sum", "plane"),
         ("data=sandbox&rho=1", "thin planes also have the least sum of squares", "Every row has"),
         # By hand
         ("view=by-hand&reveal=1", "No plane does better", "choice of"),
@@ -94,7 +109,9 @@ def test_a_sentence_gives_way_when_it_would_be_false(link, true, false):
 
 def test_the_ellipse_is_said_to_hold_what_it_holds():
     def held(link):
-        return float(re.search(r"and holds ([\d.]+)%", Shown(f"{link}&{MANY}").text["panel"])[1])
+        return float(
+            re.search(r"and holds ([\d.]+)%", Shown(f"{link}&{MANY}&ellipse=1").text["panel"])[1]
+        )
 
     assert held("data=sandbox&errors=autocorrelated") < 70
     assert 93 < held("data=sandbox") < 97
@@ -233,7 +250,7 @@ def test_nothing_is_disabled_on_the_opening_screen():
 def test_a_distance_that_the_model_cannot_use_is_explained_in_words():
     shown = Shown("x=x1&distance=horizontal-2")
     assert "needs two predictors. The distances shown are vertical." in shown.text["remarks"]
-    assert 'value="vertical" selected' in shown.content["controls"]["controls"]
+    assert 'value="vertical" checked' in shown.content["controls"]["controls"]
 
 
 def test_a_link_whose_data_are_missing_says_that_and_draws_nothing():
@@ -261,3 +278,32 @@ def test_a_move_box_holds_the_row_s_own_value():
     typed = re.findall(r'class="typed" value="([^"]+)"', controls)
     fit = analysis_of("n=20").fit
     assert list(map(float, typed)) == pytest.approx([*fit.x[0, 1:], fit.y[0]], rel=1e-6)
+
+
+def test_a_0_1_column_reads_as_two_groups_and_a_log_as_a_percentage():
+    csv = "earn,male\n100,0\n400,0\n145,1\n580,1\n"
+    said = on_table(csv, "y=earn&x=male&as.earn=log").text["panel"]
+    assert "earn is about 45% higher for rows with male = 1 than for rows with male = 0" in said
+
+
+def test_the_smoother_is_r_s_loess():
+    fit = analysis_of("y=yQua").fit
+    theirs = r(
+        referee.textbook(),
+        "e <- resid(lm(yQua ~ x1 + x2, d))",
+        'predict(loess(e ~ x1, degree = 1, surface = "direct"), c(-2, -0.5, 0, 1.5))',
+    )
+    agree(loess(fit.x[:, 1], fit.residuals, np.array([-2, -0.5, 0, 1.5])), theirs)
+
+
+def test_the_histogram_counts_every_sample():
+    html = (
+        Shown("view=sampling&samples=100").frame["html"]["panel"].partition("Number of samples")[2]
+    )
+    tops = re.findall(r'<path class="plane" d="([^"]+)"', html)[1]
+    height, count = max(
+        (1000 - 10 * float(top), int(n))
+        for top, n in re.findall(r'"y" style="top:([\d.]+)%">(\d+)', html)
+    )
+    bars = [(1000 - int(y)) * count / height for y in re.findall(r"M\d+ (\d+)", tops)]
+    assert sum(map(round, bars)) == 100

@@ -84,8 +84,7 @@ def test_groups_get_a_plane_a_symbol_and_a_name():
 def test_a_square_repairs_the_quadratic_response():
     shown = Shown("y=yQua&x=x1&x=x2&square=x1&noise=0&truth=1")
     np.testing.assert_allclose(shown.cube("plane"), shown.cube("truth"), atol=1e-5)
-    assert "True" in shown.text["panel"]
-    assert "True" not in Shown("y=yQua").text["panel"]
+    assert "yQua = −0.5 + x₁² + 0.5 x₂ + ε" in shown.text["panel"]
 
 
 def test_axes_hold_still_and_only_widen():

@@ -53,7 +53,7 @@ def test_a_precise_prediction_keeps_its_digits():
     rows = "".join(f"{1012.9 + (i * 7 % 5 - 2) / 20:.2f},{i}\n" for i in range(20))
     shown = on_table(f"pressure,hour\n{rows}", "y=pressure&x=hour&predict=1&select=1")
     assert "pressure is 1012.900" in shown.text["panel"]
-    assert re.search(r"one new row 1012\.\d\d to 1013\.\d\d", shown.text["panel"])
+    assert re.search(r"new row \(prediction\) 1012\.\d\d to 1013\.\d\d", shown.text["panel"])
     assert "pressure 1012.80" in shown.text["selection"]
     assert shown.marks["points"]["hover"][0][2] >= 6
 
@@ -108,12 +108,12 @@ def test_a_share_is_never_rounded_to_all():
         ("x=", "remarks", "Choose at least one predictor"),
         ("data=sat&x=spending", "equation", "− 20.89 spending"),
         ("data=sat", "equation", "+ 12.29 spending"),
-        ("data=sat", "panel", "goes with a rise of 12.29 in sat (points), holding takers fixed"),
+        ("data=sat", "panel", "With the same takers, the predicted sat (points) is 12.29 higher"),
         ("data=marginal&view=slopes", "panel", "x₁ 1.192 2.039 1.267 x₂ −0.507 −1.030"),
         ("x=x1&view=slopes", "panel", "Add a second predictor"),
-        ("data=galton&view=sampling", "panel", "Bootstrap"),
-        ("data=tapping", "panel", "clustered: 30 students"),
-        ("predict=1&at.x1=9", "panel", "outside the data cloud"),
+        ("data=galton&view=sampling", "panel", "the bootstrap"),
+        ("data=tapping", "panel", "clustered by student: 30 students"),
+        ("predict=1&at.x1=9", "panel", "These values are outside the data"),
         ("data=duncan&view=diagnostics", "panel", "ringed. Its Cook’s distance is 0.566"),
         ("data=sandbox&rho=1&view=algebra", "panel", "coefficients fit equally well"),
         ("view=algebra&show=vectors", "caption", "Not the scatter’s space"),

@@ -6,7 +6,7 @@ const CLASSES = [
   ["#message", "filled", "#message p"],
   ["main", "with-room", "#room-card *"],
   ["main", "with-lesson", "#lesson.open"],
-  ["main", "plain-panel", "#panel > .readings:first-child"],
+  ["main", "plain-panel", "#panel > .model-lines:first-child"],
   ["main", "empty-panel", "#panel:empty"],
 ];
 

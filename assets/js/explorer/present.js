@@ -1,6 +1,6 @@
 // Presenting, and the light and dark themes.
 
-import { byId, on, recall, remember } from "./dom.js";
+import { byId, element, on, recall, remember } from "./dom.js";
 
 const MOST_TOUCHED = 3;
 const USUAL = ["noise", "seed"];
@@ -13,10 +13,16 @@ export function mountPresenting(scene) {
   let named = null;
   let touched = [];
 
+  if (!byId("numbers")) {
+    byId("all-controls").before(element("button", { id: "numbers" }, "Numbers")); // TEMP
+  }
+
   function present(wanted) {
     root.classList.toggle("presenting", wanted);
     byId("present").setAttribute("aria-pressed", wanted);
     showAll(false);
+    if (!wanted) showNumbers(false);
+    // Browsers refuse full screen to a link that opens presenting.
     if (wanted) root.requestFullscreen?.().catch(() => {});
     else if (document.fullscreenElement) document.exitFullscreen();
     scene.restyle();
@@ -25,6 +31,12 @@ export function mountPresenting(scene) {
   function showAll(wanted) {
     root.classList.toggle("all-controls", wanted);
     byId("all-controls").setAttribute("aria-pressed", wanted);
+  }
+
+  function showNumbers(wanted) {
+    root.classList.toggle("numbers", wanted);
+    byId("numbers").setAttribute("aria-pressed", wanted);
+    if (wanted) showAll(false);
   }
 
   function markInUse() {
@@ -40,6 +52,7 @@ export function mountPresenting(scene) {
   }
 
   on("click", "#present", () => present(!root.classList.contains("presenting")));
+  on("click", "#numbers", () => showNumbers(!root.classList.contains("numbers")));
   on("click", "#all-controls", () => showAll(!root.classList.contains("all-controls")));
   document.addEventListener("fullscreenchange", () => document.fullscreenElement || present(false));
   on("input", "#controls > .control", ({ dataset: { key } }) => {
@@ -58,6 +71,27 @@ export function mountPresenting(scene) {
       named = keys?.length ? keys : null;
     },
   };
+}
+
+/** A link can switch these on. They then stay on from step to step, until the user ends them. */
+export function keepPresentingInLink(explorer) {
+  const classes = { present: "presenting", numbers: "numbers" };
+  const isOn = (key) => document.documentElement.classList.contains(classes[key]);
+
+  function note() {
+    for (const key of Object.keys(classes)) {
+      const value = isOn(key) ? "1" : null;
+      if (!explorer.loading && explorer.link.get(key) !== value) explorer.note({ [key]: value });
+    }
+  }
+
+  explorer.addEventListener("controls", ({ detail: { loaded } }) => {
+    for (const key of loaded ? Object.keys(classes) : []) {
+      if (explorer.link.get(key) === "1" && !isOn(key)) byId(key).click();
+    }
+    note();
+  });
+  new MutationObserver(note).observe(document.documentElement, { attributeFilter: ["class"] });
 }
 
 export function restoreTheme() {

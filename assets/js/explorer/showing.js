@@ -2,8 +2,11 @@
 
 import { paintCharts } from "./charts.js";
 import { select } from "./controls.js";
+import { mountCopying } from "./copying.js";
 import { byId, on, tell } from "./dom.js";
+import { mountMeanings } from "./meanings.js";
 import { morph } from "./morph.js";
+import { keepPresentingInLink } from "./present.js";
 import { Unreachable } from "./transport.js";
 import { isEditing } from "./typed.js";
 
@@ -13,6 +16,10 @@ export function mountShowing(explorer, scene, sliders) {
   let axes = [];
   let busyTimer;
   let everShown = false;
+
+  mountMeanings();
+  mountCopying();
+  keepPresentingInLink(explorer);
 
   const repaint = () => paintCharts(byId("panel"));
   new ResizeObserver(repaint).observe(byId("panel"));

@@ -38,15 +38,16 @@ def tag(element: str, /, *children: object, **attributes: object) -> Markup:
 
 def table(header: Sequence[object], rows: Sequence[Sequence[object]], kind: str = "") -> Markup:
     """The first cell of each row names it. Long names get a line of their own."""
-    long = len(header) > 2 and any(type(row[0]) is str and len(row[0]) > LONG_NAME for row in rows)
-    name = f'<th colspan="{len(header)}">{{}}<tr class="under"><td>' if long else "<th>{}"
+    room = LONG_NAME if len(header) < 5 else LONG_NAME // 2
+
+    def line(name: object, *cells: object) -> str:
+        numbers = f"<td>{'<td>'.join(map(safe, cells))}"
+        if len(header) > 2 and type(name) is str and len(name) > room:
+            return f'<tr><th colspan="{len(header)}">{safe(name)}<tr class="under"><td>{numbers}'
+        return f"<tr><th>{safe(name)}{numbers}"
+
     head = "".join([f"<th>{safe(cell)}</th>" for cell in header])
-    body = "".join(
-        [
-            f"<tr>{name.format(safe(first))}<td>{'<td>'.join(map(safe, rest))}"
-            for first, *rest in rows
-        ]
-    )
+    body = "".join([line(*row) for row in rows])
     return str.__new__(
         Markup,
         f'<div class="table {kind}" tabindex="0"><table><thead><tr>{head}</thead>'

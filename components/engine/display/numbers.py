@@ -48,6 +48,13 @@ def fraction(value: float) -> str:
     return f"{value:.{math.ceil(-math.log10(gap) - 1e-6)}f}".replace("-", "−")
 
 
+def roughly(percentage: float) -> str:
+    """For a percentage that follows “about”. A fall of nearly all never rounds to 100."""
+    if 99.5 <= percentage < 100:
+        return plain(math.floor(percentage * 1000) / 1000)
+    return plain(percentage, 2) if percentage < 10 else f"{percentage:,.0f}"
+
+
 def scientific(value: float, decimals: int, trim: bool = False) -> str:
     digits, _, exponent = f"{value:.{decimals}e}".partition("e")
     if trim and "." in digits:

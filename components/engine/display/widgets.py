@@ -142,7 +142,7 @@ def chips(
                 disabled=value in (barred or ()),
                 name=setting.key,
             ),
-            tag("span", text, title=text),
+            tag("span", text),
         )
         for value, text in options.items()
     )

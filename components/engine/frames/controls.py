@@ -10,6 +10,7 @@ from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.display import widgets
 from regplane.components.engine.display.markup import NOTHING, join, tag
 from regplane.components.engine.display.names import capitalised, own_name, shape_name, short_name
+from regplane.components.engine.frames.distance_control import distance_control
 from regplane.components.engine.frames.frame import Frame
 from regplane.components.engine.frames.model_controls import model_controls
 from regplane.components.engine.frames.registry import SETTINGS
@@ -24,8 +25,9 @@ from regplane.components.engine.sources import BUILT_IN
 from regplane.components.engine.views import VIEW
 from regplane.components.engine.views.decisions import sheet_menu
 from regplane.components.engine.views.view import hold_control
-from regplane.regression.estimators.distances import distance_obstacle
 
+# How the key of a visitor's own table begins. The host's other tables are the lecturer's.
+UPLOAD = "upload-"
 SEED_WINDOW = 125
 MAX_CAMERA_LETTERS = 16
 
@@ -44,9 +46,9 @@ def controls_html(frame: Frame, uploads: Mapping[str, str]) -> dict[str, str]:
         join(hold_control(analysis, variable, "Hold {} at") for variable in held if analysis),
         _simulation(resolved),
         _layers(frame, analysis) if analysis and has_layers else NOTHING,
-        _distance(resolved, analysis),
+        distance_control(resolved, analysis),
         model_controls(resolved, analysis),
-        _housekeeping(resolved.link, source.key in uploads),
+        _housekeeping(resolved.link, source.key in uploads and source.key.startswith(UPLOAD)),
         tag("p", source.credit, class_="hint credit") if source.credit else NOTHING,
     ]
     return {
@@ -84,10 +86,11 @@ def _source_menu(current: str, title: str, uploads: Mapping[str, str]) -> Markup
         group: {source.key: source.title for source in sources}
         for group, sources in groupby(BUILT_IN.values(), lambda source: source.group)
     }
-    groups["Yours"] = {
-        **uploads,
-        **({current: title} if current and current not in BUILT_IN else {}),
-    }
+    course = {key: name for key, name in uploads.items() if not key.startswith(UPLOAD)}
+    yours = {key: name for key, name in uploads.items() if key not in course}
+    if current and current not in {**BUILT_IN, **course}:
+        yours[current] = title
+    groups = {"This course": course, **groups, "Yours": yours}
     prompt = NOTHING if current else widgets.menu_options("", {"": title}, barred=[""])
     options = [
         tag("optgroup", widgets.menu_options(current, titles), label=group)
@@ -144,18 +147,6 @@ def _named_for(switch: Flag, analysis: Analysis) -> Flag:
     if switch is not PLANE.switch:
         return switch
     return replace(switch, label=capitalised(shape_name(analysis.design)))
-
-
-def _distance(resolved: Resolved, analysis: Analysis | None) -> Markup:
-    options = s.DISTANCE.options
-    if analysis is None:
-        return widgets.select(s.DISTANCE, resolved.link[s.DISTANCE], options)
-    barred = {
-        option: reason
-        for option in options
-        if (reason := distance_obstacle(analysis.design, option))
-    }
-    return widgets.select(s.DISTANCE, analysis.distance, options, barred)
 
 
 def _housekeeping(link: Link, owned: bool) -> Markup:

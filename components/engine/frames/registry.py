@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from regplane.components.engine.frames.presenting import NUMBERS, PRESENT
 from regplane.components.engine.scene.layers import LAYERS
 from regplane.components.engine.settings import shared as s
 from regplane.components.engine.settings.kinds import Setting
@@ -19,6 +20,7 @@ SETTINGS = by_key(
     *(setting for view in VIEWS.values() for setting in view.settings),
     *(layer.switch for layer in LAYERS),
     *(s.AXES, s.CAMERA),
+    *(PRESENT, NUMBERS),
 )
 
 

@@ -13,6 +13,7 @@ from regplane.components.engine.display import widgets
 from regplane.components.engine.display.markup import hint, join, say, tinted
 from regplane.components.engine.display.names import own_name, shape_name
 from regplane.components.engine.display.numbers import fraction
+from regplane.components.engine.display.terms import explained
 from regplane.components.engine.scene import draw_scene
 from regplane.components.engine.scene.layers.points import ring
 from regplane.components.engine.scene.layers.shadows import SIMPLE_LINES
@@ -111,8 +112,9 @@ def _most_influential(analysis: Analysis, facts: dict[str, Fact]) -> Markup:
     if np.isnan(plots.measures(analysis).cooks).any():
         start = "Of the points whose influence is defined, the most influential"
     return say(
-        f"{start} is {facts['row'].text}, which is ringed. Its Cook’s distance is "
-        f"{facts['cook'].text}."
+        f"{start} is {facts['row'].text}, which is ringed. Its ",
+        explained("Cook’s distance"),
+        f" is {facts['cook'].text}.",
     ) + hint("Click any point to pick it up and move it. The stored data never change.")
 
 
@@ -149,11 +151,17 @@ def _verdict(analysis: Analysis, facts: dict[str, Fact]) -> Markup:
     return say(
         "This point is ",
         tinted(outlying, "points"),
-        f" (studentised residual {stray.text}), has ",
+        ": its ",
+        explained("studentised residual"),
+        f" is {stray.text}. It has ",
         tinted("high" if leverage.value > 2 * fit.rank / fit.n else "ordinary", "points"),
-        f" leverage ({leverage.text}), and ",
+        " ",
+        explained("leverage"),
+        f", {leverage.text}, and ",
         tinted("strong" if cook.value > 0.5 else influence, "points"),
-        f" influence (Cook’s distance {cook.text}).",
+        " influence: its ",
+        explained("Cook’s distance"),
+        f" is {cook.text}.",
     )
 
 

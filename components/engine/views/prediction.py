@@ -9,6 +9,7 @@ from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.display.markup import join, say, table, tag, tinted
 from regplane.components.engine.display.names import own_name, variable_name
 from regplane.components.engine.display.numbers import interval, number
+from regplane.components.engine.display.terms import explained
 from regplane.components.engine.scene import draw_scene
 from regplane.components.engine.scene.scatter import Scatter
 from regplane.components.engine.settings.kinds import Flag
@@ -36,7 +37,7 @@ def draw(analysis: Analysis) -> tuple[Scatter, Markup]:
     try:
         result = predict(analysis)
     except InputError as error:
-        return draw_scene(analysis), tag("p", f"No prediction. {error}", class_="notice")
+        return draw_scene(analysis), tag("p", f"There is no prediction. {error}", class_="notice")
     place = [*(analysis.arranged.value_at(variable) for variable in analysis.arranged.axes), 0.0][
         :2
     ]
@@ -76,19 +77,25 @@ def _draw_bands(scatter: Scatter) -> None:
 
 def _text(analysis: Analysis, result: Prediction) -> Markup:
     rows = [
-        ("Confidence: the mean", interval(*result.confidence)),
-        ("Prediction: one new row", interval(*result.interval)),
+        (
+            explained("confidence interval", "For the mean (confidence)"),
+            interval(*result.confidence),
+        ),
+        (
+            explained("prediction interval", "For one new row (prediction)"),
+            interval(*result.interval),
+        ),
     ]
     name, margin = variable_name(analysis.response, 32), result.confidence[1] - result.mean
     parts = [
-        say(f"Here the predicted {name} is ", tinted(number(result.mean, margin)), "."),
+        say(f"At these values, the predicted {name} is ", tinted(number(result.mean, margin)), "."),
         table(["Interval", "95%"], rows),
     ]
     if analysis.response.transform == "log" and result.mean < 700 and not result.interval[1] > 700:
         typical, new_row = math.exp(result.mean), interval(*map(math.exp, result.interval))
         column, size = own_name(analysis.response), number(typical, typical * margin)
-        parts.append(say(f"That is a typical {column} of {size}; one new row: {new_row}."))
+        parts.append(say(f"That is a typical {column} of {size}, and {new_row} for one new row."))
     if result.outside:
-        notice = "This point lies outside the data cloud: nothing shows that the model holds here."
+        notice = "These values are outside the data, so nothing shows that the model holds here."
         parts.append(tag("p", notice, class_="notice"))
     return tag("div", *parts, class_="forecast")

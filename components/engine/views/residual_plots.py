@@ -10,12 +10,17 @@ from regplane.components.engine.display.chart import Chart, span
 from regplane.components.engine.display.markup import detail, say
 from regplane.components.engine.display.names import own_name
 from regplane.components.engine.display.numbers import fraction, number
+from regplane.components.engine.display.terms import explained
 from regplane.components.engine.display.ticks import variable_ticks
 from regplane.components.engine.views.rows import plot_rows
 from regplane.regression import diagnostics
 from regplane.regression.lazy import cached_property
+from regplane.regression.smoothing import loess
 from regplane.regression.table import Floats
 
+LEAST_SMOOTHED = 10
+MAX_SMOOTHED = 1000
+SMOOTH_STEPS = 25
 NO_SCATTER = say("The fit passes through every point, so there is no scatter to judge.")
 
 
@@ -42,33 +47,53 @@ def _plot(chart: Chart, analysis: Analysis, x: Floats, y: Floats) -> None:
 
 
 def _residual_chart(analysis: Analysis, title: str, x: Floats) -> Chart:
-    residuals = analysis.fit.residuals[analysis.arranged.drawn]
-    chart = Chart(title, "Residual", span(x), span(residuals, -residuals))
+    """`x` has a value for each row in use."""
+    drawn = analysis.arranged.drawn
+    residuals = analysis.fit.residuals[drawn]
+    chart = Chart(
+        title, "Residual (observed − fitted)", span(x[drawn]), span(residuals, -residuals)
+    )
     chart.line(0, 0, "plane")
-    _plot(chart, analysis, x, residuals)
+    _plot(chart, analysis, x[drawn], residuals)
     return chart
+
+
+def _smooth(chart: Chart, analysis: Analysis, key: str | None, x: Floats) -> bool:
+    """Whether there was enough to draw a smoother through."""
+
+    def curve() -> tuple[Floats, Floats] | None:
+        some = slice(None, None, -(-len(x) // MAX_SMOOTHED))
+        if not analysis.fit.rss or len(np.unique(x[some])) < LEAST_SMOOTHED:
+            return None
+        at = np.linspace(x[some].min(), x[some].max(), SMOOTH_STEPS)
+        return at, loess(x[some], analysis.fit.residuals[some], at)
+
+    if smoothed := analysis.remember(("smoother", key), curve):
+        chart.curve(*smoothed, "smoother")
+    return smoothed is not None
 
 
 def against(analysis: Analysis, name: str) -> Markup:
     """Residuals against a predictor, or else against the fitted values."""
-    if variable := analysis.design.predictors.get(name):
-        chart = _residual_chart(
-            analysis, own_name(variable, 40), variable.values[analysis.arranged.drawn]
-        )
+    variable = analysis.design.predictors.get(name)
+    x = variable.values if variable else analysis.fit.fitted
+    chart = _residual_chart(analysis, own_name(variable, 40) if variable else "Fitted value", x)
+    if variable:
         chart.x_ticks = variable_ticks(variable, *chart.x_range)
-    else:
-        chart = _residual_chart(
-            analysis, "Fitted value", analysis.fit.fitted[analysis.arranged.drawn]
-        )
-    advice = "Hope for an even band. A bend suggests a missing curve, and a fan uneven noise."
-    return chart.html(f"Residuals against {chart.titles[0]}") + detail(advice)
+    advice: list[object] = ["If the model is right, the ", explained("residual", "residuals")]
+    advice.append(" form an even band around 0. A fan suggests unequal variance")
+    if not (variable and variable.categorical) and _smooth(chart, analysis, name, x):
+        advice += [", and a bend in the dark ", explained("smoother"), " suggests a missing curve"]
+    return chart.html(f"Residuals against {chart.titles[0]}") + detail(*advice, ".")
 
 
 def in_order(analysis: Analysis) -> Markup:
     fit = analysis.fit
     if not fit.rss:
         return NO_SCATTER
-    series = _residual_chart(analysis, "Row", analysis.arranged.drawn_rows.astype(float))
+    rows = analysis.regression.rows + 1.0
+    series = _residual_chart(analysis, "Row", rows)
+    _smooth(series, analysis, None, rows)
     correlations = analysis.remember("acf", lambda: diagnostics.autocorrelation(fit.residuals))
     lags, chance = np.arange(1, len(correlations) + 1), 1.96 / np.sqrt(fit.n)
     chart = Chart("Lag, in rows", "Autocorrelation", (0, len(lags) + 1), (-1, 1))
@@ -76,13 +101,13 @@ def in_order(analysis: Analysis) -> Markup:
         chart.line(height, 0, "contour dashed")
     chart.segments(lags, 0, lags, correlations, "points thick")
     sentence = (
-        f"The correlation of neighbouring residuals is {fraction(correlations[0])}. Independent "
-        f"errors would keep most bars within ±{number(chance)}."
+        f" at lag 1, between each residual and the next, is {fraction(correlations[0])}. "
+        f"Independent errors would keep most bars within ±{number(chance)}."
     )
     return (
         series.html("Residuals in row order", "detail")
         + chart.html("Autocorrelation of the residuals")
-        + detail(sentence)
+        + detail("The ", explained("autocorrelation"), sentence)
     )
 
 
@@ -95,10 +120,15 @@ def quantiles(analysis: Analysis) -> Markup:
         return diagnostics.normal_scores(scaled), scaled
 
     x, y = (values[analysis.arranged.drawn] for values in analysis.remember("qq", scored))
-    chart = Chart("Normal quantile", "Standardised residual", span(x), span(y, x))
+    chart = Chart(
+        "Value expected if the errors are normal", "Standardised residual", span(x), span(y, x)
+    )
     chart.line(0, 1, "contour dashed")
     _plot(chart, analysis, x, y)
-    advice = "Normal errors stay near the line. Ends that are steeper than it suggest heavy tails."
+    advice = (
+        "If the errors are normal, the points stay near the line. Ends that are steeper than the "
+        "line suggest heavy tails."
+    )
     return chart.html("Normal Q-Q plot") + detail(advice)
 
 
@@ -111,7 +141,7 @@ def influence(analysis: Analysis) -> Markup:
         measures(analysis).studentised[analysis.arranged.drawn],
     )
     chart = Chart(
-        "Leverage (dashed: Cook’s distance)",
+        "Leverage",
         "Studentised residual",
         (0, span(x)[1]),
         span(y, -y, [-3, 3]),
@@ -125,5 +155,11 @@ def influence(analysis: Analysis) -> Markup:
             chart.label(leverage[-1], contour[-1], str(cook))
     chart.line(0, 0, "plane")
     _plot(chart, analysis, x, y)
-    advice = "A point is most influential when it has both high leverage and a large residual."
-    return chart.html("Leverage against studentised residual") + detail(advice)
+    advice = detail(
+        "A point is most influential when it has both high ",
+        explained("leverage"),
+        " and a large residual. Beyond a dashed curve, its ",
+        explained("Cook’s distance"),
+        " is over 0.5, or over 1.",
+    )
+    return chart.html("Leverage against studentised residual") + advice

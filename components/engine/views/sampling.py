@@ -10,12 +10,13 @@ from regplane.components.engine.display.chart import Chart, span
 from regplane.components.engine.display.markup import NOTHING, hint, join, say, tag, tinted
 from regplane.components.engine.display.names import coefficient_kind, shape_name
 from regplane.components.engine.display.numbers import count, number, percent
-from regplane.components.engine.display.ticks import number_ticks
+from regplane.components.engine.display.terms import explained
+from regplane.components.engine.display.ticks import number_ticks, round_range
 from regplane.components.engine.scene import draw_scene
 from regplane.components.engine.scene.layers.residuals import RESIDUALS
 from regplane.components.engine.scene.layers.shadows import SIMPLE_LINES
 from regplane.components.engine.scene.scatter import Scatter
-from regplane.components.engine.settings.kinds import Whole
+from regplane.components.engine.settings.kinds import Flag, Whole
 from regplane.components.engine.settings.shared import NOISE
 from regplane.components.engine.views.assumptions import failed_assumptions, what_is_missing
 from regplane.components.engine.views.draws import (
@@ -42,9 +43,11 @@ from regplane.regression.resampling import ellipse, inside_ellipse
 SAMPLES = Whole(
     "samples", "Samples", 20, 0, MAX_SAMPLES, stops=(*range(100), *range(100, MAX_SAMPLES + 1, 5))
 )
+ELLIPSE = Flag("ellipse", "Plot two coefficients together", False)
 HIDES = (RESIDUALS, SIMPLE_LINES)
 FAN = 20
 STACK = 50
+BARS = 24
 LABEL_ROOM = 19
 
 
@@ -74,7 +77,8 @@ def controls(analysis: Analysis) -> Markup:
     term = term_control(
         analysis, columns, chosen_column(analysis), "" if all_slopes else "Coefficient"
     )
-    return widgets.slider(SAMPLES, drawn, below=row) + term
+    pair = widgets.widget(ELLIPSE, analysis.link) if len(analysis.design.terms) > 1 else NOTHING
+    return widgets.slider(SAMPLES, drawn, below=row) + term + pair
 
 
 def draw(analysis: Analysis) -> Content:
@@ -90,7 +94,7 @@ def draw(analysis: Analysis) -> Content:
     panel = [
         _count(analysis, draws, column, covered),
         _stack(analysis, draws, column),
-        _cloud(analysis, draws, column),
+        (_cloud if _pair(analysis, draws, column) else _histogram)(analysis, draws, column),
         _method(analysis, draws, column),
         limit,
     ]
@@ -139,7 +143,9 @@ def _count(analysis: Analysis, draws: Draws, column: int, covered: NDArray[np.bo
         promise = "The aim is 95%."
     return say(
         tinted(f"{hits:,} of {total:,}"),
-        f" {noun} ({percent(hits / total)}) {verb} {target}, ",
+        " ",
+        explained("confidence interval", noun),
+        f" ({percent(hits / total)}) {verb} {target}, ",
         tinted(number(draws.target(column), error), "truth"),
         f". {promise}",
     ) + (tag("p", " ".join(failed), class_="notice") if failed else NOTHING)
@@ -162,7 +168,7 @@ def _stack(analysis: Analysis, draws: Draws, column: int) -> Markup:
     title = f"95% intervals for the {kind} of {column_name(analysis, column)}"
     # The two lines of a biased estimate need room for their names.
     last = first + STACK + (LABEL_ROOM if draws.is_biased(column) else 1)
-    chart = Chart("Sample (dashed intervals miss)", title, (first, last), heights)
+    chart = Chart("Sample (dashed ones miss)", title, (first, last), heights)
     chart.x_ticks = number_ticks(first, first + STACK + 1, 3)
     chart.y_ticks = number_ticks(*heights, 3)
     for which, style in ((covers, "plane"), (~covers, "miss")):
@@ -177,17 +183,38 @@ def _stack(analysis: Analysis, draws: Draws, column: int) -> Markup:
     return chart.html(title)
 
 
+def _histogram(analysis: Analysis, draws: Draws, column: int) -> Markup:
+    estimates = draws.samples.estimates[:, column]
+    ends = span(estimates, _reach(draws, column, 3.3))
+    bars = max(BARS // 2, min(2 * BARS, 2 * int(np.sqrt(len(estimates)))))
+    counts, edges = np.histogram(estimates, bars, ends)
+    kind = coefficient_kind(analysis.design, column)
+    title = f"Estimated {kind} of {column_name(analysis, column)}"
+    top = round_range(0, max(int(counts.max()), 4), pad=0.05)[1]
+    chart = Chart(title, "Number of samples", ends, (0, top))
+    chart.y_ticks = number_ticks(0, top, 3)
+    sides = np.maximum(np.r_[0, counts], np.r_[counts, 0])
+    chart.segments(edges[sides > 0], 0, edges[sides > 0], sides[sides > 0], "plane")
+    filled = counts > 0
+    chart.segments(edges[:-1][filled], counts[filled], edges[1:][filled], counts[filled], "plane")
+    chart.segments([draws.target(column)], 0, draws.target(column), top, "truth")
+    return chart.html("A histogram of the samples’ estimates", "detail")
+
+
 def _pair(analysis: Analysis, draws: Draws, column: int) -> list[int]:
-    """The two coefficients whose estimates are plotted, if there are two that vary."""
+    """The two coefficients to plot together, if that is asked for and both vary."""
     other = next((c for c in [*slope_columns(analysis), 0] if c != column), None)
-    if other is None or not np.abs(draws.root[[column, other]]).max(axis=1).all():
+    if (
+        not analysis.link[ELLIPSE]
+        or other is None
+        or not np.abs(draws.root[[column, other]]).max(axis=1).all()
+    ):
         return []
     return sorted([column, other])
 
 
 def _cloud(analysis: Analysis, draws: Draws, column: int) -> Markup:
-    if not (pair := _pair(analysis, draws, column)):
-        return NOTHING
+    pair = _pair(analysis, draws, column)
     x, y = draws.samples.estimates[:, pair].T
     titles = [f"Estimate for {column_name(analysis, c)}" for c in pair]
     ranges = span(x, _reach(draws, pair[0], 3.3)), span(y, _reach(draws, pair[1], 3.3))
@@ -204,12 +231,13 @@ def _cloud(analysis: Analysis, draws: Draws, column: int) -> Markup:
 
 
 def _method(analysis: Analysis, draws: Draws, column: int) -> Markup:
-    sentences = ["Each sample keeps the predictors and draws new errors."]
+    sentences: list[object] = ["Each sample keeps the same predictor values and draws new errors."]
     if draws.truth is None:
         units = "rows" if analysis.fit.clusters is None else f"whole {analysis.table.cluster}s"
-        sentences = [f"Bootstrap: each sample redraws {units} of this table, with replacement."]
+        redraws = f": each sample redraws {units} of this table."
+        sentences = ["This is the ", explained("bootstrap"), redraws]
     if draws.failed:
-        sentences.append(f"{count(draws.failed, 'resample')} could not be fitted.")
+        sentences.append(f" {count(draws.failed, 'resample')} could not be fitted.")
     ring = NOTHING
     if (pair := _pair(analysis, draws, column)) and len(draws.samples.estimates):
         estimates = draws.samples.estimates[:, pair]
@@ -217,7 +245,7 @@ def _method(analysis: Analysis, draws: Draws, column: int) -> Markup:
         words = f" The ellipse is meant to hold 95% of the estimates, and holds {inside} of these."
         ring = tag("span", words, class_="detail")
     style = "hint" if draws.truth is None else "hint detail"
-    return tag("p", " ".join(sentences), ring, class_=style)
+    return tag("p", *sentences, ring, class_=style)
 
 
 VIEW = View(
@@ -225,7 +253,7 @@ VIEW = View(
     "Sampling",
     "How much would the {shape} move in another sample?",
     draw,
-    (SAMPLES,),
+    (SAMPLES, ELLIPSE),
     controls,
     (needs_estimates, needs_vertical, needs_noise),
     hides=HIDES,

@@ -17,6 +17,7 @@ from regplane.components.engine.display.markup import (
 )
 from regplane.components.engine.display.names import level_name, own_name, variable_name
 from regplane.components.engine.display.numbers import number
+from regplane.components.engine.display.terms import explained
 from regplane.components.engine.scene import draw_scene
 from regplane.components.engine.scene.layers.shadows import SIMPLE_LINES, bends, others_than
 from regplane.components.engine.settings.shared import AXES, ON_AXIS
@@ -143,10 +144,15 @@ def _side_by_side(analysis: Analysis) -> Markup:
             places += _depends_on(analysis, variable)
         slopes = tinted(number(alone, error), "simple"), tinted(number(together, error))
         rows.append((name, *slopes, inflation))
-    vif = tag("abbr", "VIF", title="Variance inflation factor")
+    header = [
+        "Slope of",
+        explained("alone", "Alone"),
+        explained("together", "Together"),
+        explained("VIF"),
+    ]
     where = held_values(analysis, list(dict.fromkeys(places)), 6)
     note = hint(f"Slopes that vary across the surface are given at {where}.") if places else NOTHING
-    return table(["Slope of", "Alone", "Together", vif], rows, "slopes") + note
+    return table(header, rows, "slopes") + note
 
 
 def _depends_on(analysis: Analysis, variable: Variable) -> list[Variable]:
@@ -210,9 +216,9 @@ def _identity(analysis: Analysis, column: int, split: SlopeSplit) -> Markup:
     if len(split.others) == 1:
         other, slope, follows = split.others[0]
         parts.append(_part("+", tinted(_bracketed(slope, errors[other])), f"slope of {rest}"))
-        parts.append(_part("×", _bracketed(follows), f"{rest} on {name}"))
+        parts.append(_part("×", _bracketed(follows), f"rise in {rest} per {name}"))
     else:
-        parts.append(_part("+", _bracketed(split.shift), f"each one’s slope × its slope on {name}"))
+        parts.append(_part("+", _bracketed(split.shift), "shift from leaving them out"))
     return tag("div", *parts, class_="identity")
 
 
@@ -248,12 +254,14 @@ def _added(analysis: Analysis, column: int, split: SlopeSplit) -> Markup:
     chart.line(0, split.partial, "plane thick")
     plot_rows(chart, analysis, x, y)
     inflation = number(_inflation(analysis)[column - 1])
-    overlap = f" Overlap with the other terms multiplies its variance by {inflation}, the VIF."
+    overlap = f" Correlation with the other terms multiplies its variance by {inflation}."
     return tag(
         "div",
         chart.html(f"Added-variable plot for {name}"),
         detail(
-            "The added-variable plot has the table’s slope, ",
+            "The line in this ",
+            explained("added-variable plot"),
+            " has the same slope as the full model, ",
             tinted(number(split.partial, analysis.fit.std_errors[column])),
             ".",
             # That holds for the classical variance only.

@@ -1,0 +1,66 @@
+"""Technical terms, which explain themselves on hover, focus or tap."""
+
+from functools import cache
+
+from markupsafe import Markup
+
+from regplane.components.engine.display.markup import tag
+
+MEANINGS = {
+    "model": "The model says how the response is assumed to arise. The βs are unknown numbers, "
+    "which the fit estimates, and ε is a random error.",
+    "true equation": "These data are simulated, so we know the equation that made them. With real "
+    "data, nobody does.",
+    "estimate": "The value of the coefficient that fits this sample best.",
+    "standard error": "How much the estimate would typically vary from one sample to another.",
+    "t": "The estimate divided by its standard error.",
+    "p-value": "If the true coefficient were 0, this is the chance of an estimate at least this "
+    "many standard errors from 0. A small value is evidence that it is not 0.",
+    "confidence interval": "A range of plausible values. Intervals made this way contain the true "
+    "value in the stated share of samples, if the model’s assumptions hold.",
+    "prediction interval": "A range for the response of one new row. It is wider than the interval "
+    "for the mean, because single rows scatter about the mean.",
+    "intercept": "The fitted response where every term of the model is 0.",
+    "residual": "A row’s observed response minus its fitted value.",
+    "fitted value": "The response that the fit predicts for a row.",
+    "R²": "The share of the response’s variation that the fit explains, from 0 to 1. It is SSR "
+    "divided by SST.",
+    "adjusted R²": "R², lowered to allow for the number of terms. Unlike R², it can fall when a "
+    "useless predictor is added.",
+    "σ̂": "The residual standard error: the typical size of a residual.",
+    "F": "A test of whether the predictors, taken together, explain more than chance would.",
+    "SST": "The total sum of squares: how much the response varies. It is SSR plus RSS.",
+    "SSR": "The regression sum of squares: how much the fitted values vary.",
+    "RSS": "The residual sum of squares: each residual squared, and all of them added up. Least "
+    "squares makes it as small as possible.",
+    "df": "Degrees of freedom: how many independent pieces of information a sum of squares has.",
+    "clustered": "Rows in one cluster may resemble each other, so each cluster counts as one "
+    "independent piece of evidence.",
+    "VIF": "The variance inflation factor: how many times larger a slope’s variance is than it "
+    "would be if that predictor were uncorrelated with the others.",
+    "alone": "The slope in a regression on this predictor only.",
+    "together": "The slope in the full model, which holds the other predictors fixed.",
+    "added-variable plot": "It shows what is left of the response and of one predictor once the "
+    "other terms have been fitted to each.",
+    "leverage": "How unusual a row’s predictor values are, from 0 to 1. A row with high leverage "
+    "can pull the fit towards itself.",
+    "studentised residual": "A residual divided by its standard error, as estimated from the other "
+    "rows. About 95% should lie between −2 and 2.",
+    "Cook’s distance": "How much the fit would change if this row were left out. Above about 0.5, "
+    "the change is large.",
+    "smoother": "A curve that follows the average of the nearby points (loess).",
+    "autocorrelation": "The correlation between residuals that are a given number of rows apart.",
+    "bootstrap": "A way to imitate new samples, by drawing rows from this one at random, with "
+    "replacement.",
+    "distance": "The fit makes the sum of the squared distances from the points as small as "
+    "possible. This chooses the direction in which they are measured.",
+    "total least squares": "The fit that minimises squared distances at right angles to it. It "
+    "treats the response and the predictors alike.",
+    "hat matrix": "The matrix that turns the observed responses into the fitted values.",
+}
+
+
+@cache
+def explained(term: str, shown: str = "") -> Markup:
+    """`shown` is the word on screen, when it is not the term's own."""
+    return tag("span", shown or term, class_="term", tabindex="0", data_meaning=MEANINGS[term])
