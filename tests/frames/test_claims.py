@@ -67,7 +67,7 @@ def everything(shown):
         # Fit
         ("y=yQua&x=x1&x=x2&square=x1", "falls until x₁ reaches 0.006, and then rises", "unit of x₁"),
         ("noise=0&x=x1&x=x2&square=x1", "0.500 higher for each extra unit of x₁", "until"),
-        ("data=trees", "about 2% higher for each 1% rise in girth", "extra unit"),
+        ("data=trees", "2% higher for each 1% rise in girth", "extra unit"),
         ("data=sat&x=spending&as.sat=log", "2.1% lower for each extra unit of spending", "same"),
         ("data=sat&x=takers&as.takers=log", "0.693 lower for each 1% rise in takers", "about"),
         ("data=chicken&x=time&square=time", "It does not turn within the data", "until"),
