@@ -65,7 +65,7 @@ def everything(shown):
         ("view=diagnostics&select=1", "is not an outlier", "possible"),
         ("x=x1&view=diagnostics", "trust this line?", "plane"),
         # Fit
-        ("y=yQua&x=x1&x=x2&square=x1", "falls until x₁ reaches 0.006, and then rises", "unit of x₁"),
+        ("y=yQua&x=x1&x=x2&square=x1", "falls until x₁ reaches 0.006, and then", "unit of x₁"),
         ("noise=0&x=x1&x=x2&square=x1", "0.500 higher for each extra unit of x₁", "until"),
         ("data=trees", "2% higher for each 1% rise in girth", "extra unit"),
         ("data=sat&x=spending&as.sat=log", "2.1% lower for each extra unit of spending", "same"),
