@@ -5,10 +5,10 @@
 array([-0.57 ,  0.483,  0.321])
 """
 
-from regplane.regression.design import Model
 from regplane.regression.errors import InputError
 from regplane.regression.inference import Fit, least_squares
 from regplane.regression.model import Regression, fit
+from regplane.regression.specification import Model
 from regplane.regression.table import Column, Table
 
 __all__ = ["Column", "Fit", "InputError", "Model", "Regression", "Table", "fit", "least_squares"]

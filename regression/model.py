@@ -1,20 +1,27 @@
 """A model fitted to a table: which rows it used, its design, and the fit."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from regplane.regression.dataframes import as_table, days_of
-from regplane.regression.design import TRANSFORMS, Design, Model, Variable, build_design
+from regplane.regression.design import Design, Variable, build_design
 from regplane.regression.errors import InputError
 from regplane.regression.inference import Fit, least_squares
 from regplane.regression.lazy import cached_property
+from regplane.regression.preparing import BY_HAND as BY_HAND
+from regplane.regression.preparing import (
+    computed_response,
+    has_computed_response,
+    usable_rows,
+    with_categories,
+)
+from regplane.regression.specification import TRANSFORMS, Model
 from regplane.regression.table import Column, Floats, Rows, Table
 
 MAX_CELLS = 30_000_000
-BY_HAND = "left out by hand"
 
 
 @dataclass(frozen=True)
@@ -103,24 +110,29 @@ def fit_model(
     table: Table, model: Model, omit: Collection[int] = (), clustered: bool = True
 ) -> Regression:
     """`omit` holds positions of rows to leave out, counted from 0."""
-    columns = [table[name] for name in (model.response, *model.predictors)]
-    transforms = dict(model.transforms)
-    _check(model, columns, transforms)
-    rows, dropped = _usable_rows(columns, transforms, omit)
+    transforms, peers = dict(model.transforms), tuple(table.columns)
+    _check(model, [table[name] for name in (model.response, *model.predictors)], transforms)
+    rows, dropped = usable_rows(table, model, omit)
     chosen = rows if dropped else slice(None)
-    peers = tuple(table.columns)
+    table = with_categories(table, model)
+    outcome = table[model.response]
+    if has_computed_response(model):
+        outcome = computed_response(table, model, rows)
+        table = replace(table, columns={**table.columns, outcome.name: outcome})
+    if outcome.kind == "category":
+        raise InputError(f"“{outcome.name}” holds categories, so it cannot be the response.")
     response, *predictors = (
         Variable(column, column.values[chosen], transforms.get(column.name, ""), peers)
-        for column in columns
+        for column in (outcome, *(table[name] for name in model.predictors))
     )
-    design = build_design(model, {variable.name: variable for variable in predictors})
+    design = build_design(model, {variable.name: variable for variable in predictors}, table)
     if len(rows) * len(design.terms) > MAX_CELLS:
         raise InputError(
             f"{len(rows):,} rows by {len(design.terms)} terms is more than the limit of "
             f"{MAX_CELLS:,} values. Choose fewer terms."
         )
     result = least_squares(
-        design.matrix({variable.name: variable.values for variable in predictors}),
+        design.matrix({variable.name: variable.values for variable in predictors}, len(rows)),
         response.apply(response.values),
         design.names,
         response=response.label,
@@ -132,7 +144,7 @@ def fit_model(
 
 def _check(model: Model, columns: list[Column], transforms: Mapping[str, str]) -> None:
     names = [column.name for column in columns]
-    if not model.predictors:
+    if not (model.predictors or model.written):
         raise InputError("Choose at least one predictor.")
     for column in columns:
         transform = transforms.get(column.name)
@@ -144,32 +156,10 @@ def _check(model: Model, columns: list[Column], transforms: Mapping[str, str]) -
             raise InputError(f"“{column.name}” and “{names[0]}” differ in length.")
         if transform and transform not in TRANSFORMS:
             raise InputError(f"“{transform}” is not one of {', '.join(TRANSFORMS)}.")
-        if column.kind == "category" and (transform or column.name in (names[0], *model.squares)):
-            role = "the response" if column.name == names[0] else "transformed or squared"
-            raise InputError(f"“{column.name}” holds categories, so it cannot be {role}.")
+        if column.kind == "category" and (transform or column.name in model.squares):
+            raise InputError(
+                f"“{column.name}” holds categories, so it cannot be transformed or squared."
+            )
     for name in (*model.squares, *(name for pair in model.interactions for name in pair)):
         if name not in model.predictors:
             raise InputError(f"“{name}” must be a predictor to have a square or an interaction.")
-
-
-def _usable_rows(
-    columns: list[Column], transforms: Mapping[str, str], omit: Collection[int]
-) -> tuple[Rows, dict[str, int]]:
-    usable = np.ones(len(columns[0].values), dtype=bool)
-    dropped = {}
-
-    def drop(unusable: Any, reason: str) -> None:
-        if count := int(np.count_nonzero(unusable & usable)):
-            dropped[reason] = count
-            usable[unusable] = False
-
-    for column in columns:
-        drop(np.isnan(column.values), f"{column.name} is missing")
-        if transforms.get(column.name) == "log":
-            drop(column.values <= 0, f"log({column.name}) needs a value above zero")
-    if omit:
-        drop(np.isin(np.arange(len(usable)), list(omit)), BY_HAND)
-    if not usable.any():
-        reasons = "; ".join(dropped) or "the table has none yet"
-        raise InputError(f"There are no rows to fit: {reasons}.")
-    return np.flatnonzero(usable), dropped

@@ -1,11 +1,17 @@
 """From a link's values to a table and a model that exist. What doesn't exist is named."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
 from regplane.components.engine.caching.cache import Caches
+from regplane.components.engine.formulas import (
+    with_condition,
+    with_formula,
+    with_keys_of,
+    with_references,
+)
 from regplane.components.engine.settings import shared as s
 from regplane.components.engine.settings.kinds import Setting
 from regplane.components.engine.settings.link import Link
@@ -21,12 +27,14 @@ from regplane.components.engine.settings.reading import (
 )
 from regplane.components.engine.sources.file import File
 from regplane.components.engine.sources.source import Source
-from regplane.regression.design import Model
 from regplane.regression.errors import InputError
+from regplane.regression.formula.terms import Formula, read_formula
+from regplane.regression.lazy import cached_property
 from regplane.regression.reading import Sheet, suggest_model
+from regplane.regression.specification import Model
 from regplane.regression.table import Table
 
-_BY_COLUMN: tuple[Setting[Any], ...] = (s.TRANSFORM, s.AT, *OF_COLUMN)
+_BY_COLUMN: tuple[Setting[Any], ...] = (s.TRANSFORM, s.AT, s.REFERENCE, *OF_COLUMN)
 
 
 @dataclass(frozen=True)
@@ -44,18 +52,13 @@ class Resolved:
         """For a file: the cells of the chosen sheet."""
         return self.source.sheet(self.link, self.caches)
 
-    @property
+    @cached_property
     def model(self) -> Model:
-        link, predictors = self.link, self.link[s.PREDICTORS]
-        chosen = link[s.INTERACTIONS]
-        return Model(
-            link[s.RESPONSE],
-            predictors,
-            tuple((name, how) for name, how in link.family(s.TRANSFORM).items() if how),
-            link[s.SQUARES],
-            tuple(p for key, p in pairs(predictors).items() if key in chosen) if chosen else (),
-            link[s.INTERCEPT],
-        )
+        return _model(self.link, self.table)
+
+    def under(self, formula: Formula) -> "Resolved":
+        """Another formula, with the same choice of rows and the same kind of fit."""
+        return replace(self, link=with_keys_of(formula, self.link))
 
     @property
     def omitted(self) -> tuple[int, ...]:
@@ -63,6 +66,21 @@ class Resolved:
         if self.source.room:
             return self.source.left_out(self.table)
         return tuple(int(row) - 1 for row in self.link[s.OMIT])
+
+
+def _model(link: Link, table: Table) -> Model:
+    predictors, chosen = link[s.PREDICTORS], link[s.INTERACTIONS]
+    model = Model(
+        link[s.RESPONSE],
+        predictors,
+        tuple((name, how) for name, how in link.family(s.TRANSFORM).items() if how),
+        link[s.SQUARES],
+        tuple(p for key, p in pairs(predictors).items() if key in chosen) if chosen else (),
+        link[s.INTERCEPT],
+        where=link[s.LAST_WHERE],
+        references=tuple(link.family(s.REFERENCE).items()),
+    )
+    return model.with_formula(read_formula(link[s.WRITTEN], table)) if s.WRITTEN in link else model
 
 
 def pairs(predictors: tuple[str, ...]) -> dict[str, tuple[str, str]]:
@@ -76,7 +94,16 @@ def resolve(link: Link, source: Source, caches: Caches) -> Resolved:
     if source.file:
         link = _readable(link, source.file, caches, problems)
     table = source.table(link, caches)
+    if s.FORMULA in link or s.WRITTEN in link:
+        link = with_formula(link, table, problems)
+        if source.file:
+            # How a column is read can depend on whether it is the response.
+            link = _readable(link, source.file, caches, problems)
+            table = source.table(link, caches)
     link = _with_terms(_with_model(link, source, table, problems), table, problems)
+    link = with_condition(link, table, problems)
+    if link.family(s.REFERENCE):
+        link = with_references(link, _model(link, table), table, problems)
     return Resolved(_with_rows(link, source, table, problems), source, table, problems, caches)
 
 
@@ -138,6 +165,8 @@ def respelled(link: Link, table: Table) -> Link:
 
 def _with_model(link: Link, source: Source, table: Table, problems: list[Problem]) -> Link:
     response, asked, guess = link[s.RESPONSE], link[s.PREDICTORS], link[GUESS]
+    if s.WRITTEN in link:
+        return link.without([GUESS.key])
     if response and not _has(table, s.RESPONSE.key, response, problems, numeric=True):
         response = ""
     predictors = [name for name in asked if _has(table, s.PREDICTORS.key, name, problems)]
@@ -187,7 +216,7 @@ def _with_terms(link: Link, table: Table, problems: list[Problem]) -> Link:
         for name, value in link.family(family).items()
         if value in ("", ())
         or not _has(table, family.key, name, problems, numeric=family is s.TRANSFORM)
-        or (name not in in_model and family not in OF_COLUMN)
+        or (name not in in_model and family not in (*OF_COLUMN, s.REFERENCE))
     ]
     squares = [n for n in link[s.SQUARES] if _has(table, s.SQUARES.key, n, problems, True)]
     kept = [n for n in link[KEEP_CODES] if _has(table, KEEP_CODES.key, n, problems)]

@@ -6,6 +6,7 @@ from typing import Any
 from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.caching.cache import Caches
 from regplane.components.engine.display import explain
+from regplane.components.engine.formulas import keys_of_terms
 from regplane.components.engine.frames.registry import SETTINGS
 from regplane.components.engine.resolving import resolve, respelled
 from regplane.components.engine.settings import shared as s
@@ -49,12 +50,16 @@ def strict_link(
 
 
 def strict_analysis(link: Link, source: Source, caches: Caches) -> Analysis:
+    if s.FORMULA in link and (clash := keys_of_terms(link)):
+        raise Refusal(
+            Problem(f"A formula says the whole model, so “{clash[0]}” cannot go with it.")
+        )
     require_columns(link, source, caches)
     resolved = resolve(link, source, caches)
     if resolved.problems:
         raise Refusal(resolved.problems[0])
     _require_nothing_dropped(respelled(link, resolved.table), resolved.link)
-    for name in (resolved.model.response, *resolved.model.predictors):
+    for name in resolved.model.columns:
         column = resolved.table[name]
         for question in column.decisions:
             if question.text == column.doubt:
@@ -90,8 +95,16 @@ def require_columns(link: Link, source: Source, caches: Caches) -> None:
     if sheet := source.sheet(link, caches):
         sheet.require_table()
     table = sheet.table() if sheet else source.table(link, caches)
+    problems: list[Problem] = []
+    if s.FORMULA in link or s.WHERE in link:
+        # A choice about how to read a column can make a formula right.
+        problems = [p for p in resolve(link, source, caches).problems if p.mistake]
+    if problems:
+        raise Refusal(problems[0])
     named = [link[s.RESPONSE], *link[s.PREDICTORS], *link[KEEP_CODES]]
-    members = [name for family in (*OF_COLUMN, s.TRANSFORM) for name in link.family(family)]
+    members = [
+        name for family in (*OF_COLUMN, s.TRANSFORM, s.REFERENCE) for name in link.family(family)
+    ]
     for name in (*filter(None, named), *members):
         try:
             table[name]

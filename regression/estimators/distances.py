@@ -15,7 +15,8 @@ def distance_obstacle(design: Design, distance: str) -> str:
     """Why a model cannot be fitted by this distance, if it cannot."""
     if distance == "vertical":
         return ""
-    if not design.additive or any(v.categorical or v.transform for v in design.predictors.values()):
+    is_plain = design.additive and not design.has_computed
+    if not is_plain or any(v.categorical or v.transform for v in design.predictors.values()):
         return (
             "Any distance but vertical needs numeric predictors, with no transform, square or "
             "interaction."

@@ -10,9 +10,9 @@ from regplane.components.engine.settings.link import Link
 from regplane.components.engine.sources import BUILT_IN
 from regplane.components.engine.sources.own import file_source
 from regplane.components.engine.views import VIEWS
-from regplane.regression.design import TRANSFORMS
 from regplane.regression.errors import InputError
 from regplane.regression.estimators.distances import DISTANCES
+from regplane.regression.specification import TRANSFORMS
 
 AWKWARD = """when,flat,twin,<b>a</b>,b,zero,tiny,huge,kind,lone,gaps
 2020-01-01,7,2,1,0.5,0,1e-30,1e88,p,z,1

@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 from regplane.components.engine.engine import Engine
+from regplane.components.engine.export.dialects import R
 from regplane.components.engine.export.python_script import python_script
 from regplane.components.engine.export.r_script import r_script
 from regplane.components.engine.export.results import FILENAME, with_results
@@ -75,6 +76,18 @@ LINKS = [
     "data=penguins&x=flipper&x=species&interact=flipper:species&intercept=0&view=algebra&ridge=2",
     "data=countries&y=life&x=gdp&x=planet&view=algebra&ridge=1",
     "data=penguins&view=by-hand&hand.1=20",
+    *(
+        urlencode({"data": data, "formula": formula, "predict": 1})
+        for data, formula in (
+            ("trees", "sqrt(volume) ~ poly(girth, 3) + log10(girth * height)"),
+            ("textbook", "yQua ~ poly(x1, 2) * I(x2 / 100 - mean(x2)) + I(-x3^2)"),
+            ("textbook", "I(yLin + x3) ~ 0 + poly(x1, 2) + scale(x2 * x1) + I(x1 > 0 & !x2 > 1)"),
+            ("penguins", "mass ~ species / flipper + sex:island"),
+            ("penguins", 'mass ~ poly(flipper, 2, raw = TRUE) + I(species == "Gentoo")'),
+            ("countries", "life ~ (gdp + year + region)^2"),
+        )
+    ),
+    "data=penguins&reference.species=Gentoo&where=mass > 3500&predict=1",
 ]
 
 
@@ -115,7 +128,7 @@ def on_screen(analysis):
     numbers.append([fit.df_residual, fit.r_squared, fit.adj_r_squared])
     if has_f(analysis):
         numbers.append([fit.f_statistic])
-    if Plan(analysis, {}).predicts:
+    if Plan(analysis, R).predicts:
         numbers += [predict(analysis).confidence, predict(analysis).interval]
     return np.concatenate(numbers)
 

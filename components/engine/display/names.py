@@ -51,6 +51,8 @@ def term_name(term: Term, length: int = 32) -> str:
 
 
 def _factor_name(factor: Factor, length: int) -> str:
+    if factor.computed:
+        return factor.computed.name
     name = variable_name(factor.variable, length)
     if factor.level is not None:
         return f"{name}[{level_name(factor.variable, factor.level, length)}]"
@@ -81,7 +83,7 @@ def coefficient_kind(design: Design, column: int) -> str:
         return "intercept"
     variable = term[0].variable
     alone = design.columns_of(variable.name) == [column] and not variable.categorical
-    return "slope" if alone else "coefficient"
+    return "slope" if alone and design.is_main_effect(column) else "coefficient"
 
 
 def capitalised(text: str) -> str:

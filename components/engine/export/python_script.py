@@ -1,17 +1,28 @@
 """A Python script, on statsmodels, that reproduces the fit on the screen."""
 
+import json
+
 from regplane.components.engine.analysis import Analysis
+from regplane.components.engine.export.dialects import PYTHON
 from regplane.components.engine.export.results import FILENAME
 from regplane.components.engine.export.script_plan import Entry, Plan
 
-FUNCTIONS = {"log": "np.log({0})", "exp": "np.exp({0})"}
 RESULTS_IMPORT = "from statsmodels.regression.linear_model import OLSResults"
 # statsmodels inverts XᵀX, whose rounding grows with the square of this.
 MAX_CONDITION = 1e3
+POLY = '''
+
+def poly(new, known, degree):
+    """R's orthogonal polynomial of this degree for the known values, at the new ones."""
+    centre, spread = np.mean(known), np.std(known)
+    old, new = (np.vander((x - centre) / spread, degree + 1, True) for x in (known, new))
+    upper = np.linalg.qr(old).R
+    return np.linalg.solve(upper.T, new.T)[-1] * np.sign(upper[-1, -1])
+'''
 
 
 def python_script(analysis: Analysis) -> str:
-    plan = Plan(analysis, FUNCTIONS)
+    plan = Plan(analysis, PYTHON)
     lines = [
         "import numpy as np",
         "import pandas as pd",
@@ -28,7 +39,16 @@ def python_script(analysis: Analysis) -> str:
             for e in plan.scaled
         ),
     ]
+    if "data." in plan.formula():
+        lines[:0] = ["from types import SimpleNamespace", ""]
+        lines.append("data = SimpleNamespace(**d)")
+    if any(computed.recurrence for computed in plan.computed):
+        lines.append(POLY)
     return "\n".join([*lines, "", *_fit(plan)]) + "\n"
+
+
+def _formula(plan: Plan) -> str:
+    return json.dumps(plan.formula())
 
 
 def _column(entry: Entry) -> str:
@@ -65,7 +85,7 @@ def _fit(plan: Plan) -> list[str]:
         options += f', cov_type="cluster", cov_kwds={{"groups": {groups}}}, use_t=True'
     lines = [
         *plan.remarks,
-        f'model = smf.ols("{plan.formula("I({}**2)")}", d, hasconst={fit.intercept})',
+        f"model = smf.ols({_formula(plan)}, d, hasconst={fit.intercept})",
         "# statsmodels' defaults lose a term whose scale is far from the others'.",
         "model.df_resid = model.nobs - len(model.exog_names)",
         f"model.df_model = len(model.exog_names){' - 1' if fit.intercept else ''}",
@@ -92,7 +112,7 @@ def _without_ols(plan: Plan) -> list[str]:
     intercept = plan.analysis.fit.intercept
     lines = [
         *plan.remarks,
-        f'model = smf.ols("{plan.formula("I({}**2)")}", d)',
+        f"model = smf.ols({_formula(plan)}, d)",
         "X, response = model.exog, model.endog",
     ]
     if plan.surface.method == "by hand":

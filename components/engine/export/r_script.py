@@ -1,16 +1,16 @@
 """An R script that reproduces the fit on the screen."""
 
 from regplane.components.engine.analysis import Analysis
+from regplane.components.engine.export.dialects import R
 from regplane.components.engine.export.results import FILENAME
 from regplane.components.engine.export.script_plan import Entry, Plan
 
-FUNCTIONS = {"log": "log({0})", "exp": "exp({0})"}
 # lm drops a column when less than 10⁻⁷ of it is left after the earlier ones.
 MAX_CONDITION = 1e6
 
 
 def r_script(analysis: Analysis) -> str:
-    plan = Plan(analysis, FUNCTIONS)
+    plan = Plan(analysis, R)
     lines = _data(plan)
     for entry in plan.scaled:
         name = entry.name
@@ -18,14 +18,11 @@ def r_script(analysis: Analysis) -> str:
     return "\n".join([*lines, "", *_fit(plan)]) + "\n"
 
 
-def _quote(text: str) -> str:
-    plain = [c if " " <= c <= "~" and c not in '"\\' else f"\\U{{{ord(c):x}}}" for c in text]
-    return f'"{"".join(plain)}"'
-
-
 def _data(plan: Plan) -> list[str]:
     analysis = plan.analysis
-    if analysis.source.r_code and not analysis.regression.dropped and not analysis.moves:
+    # The simulation's own statements give neither factors nor a computed response.
+    is_as_drawn = analysis.table is analysis.resolved.table and not analysis.regression.dropped
+    if analysis.source.r_code and is_as_drawn:
         return analysis.source.r_code(analysis.link).splitlines()
     lines = [
         f"# Download {FILENAME} from Share first.",
@@ -48,8 +45,8 @@ def _column(entry: Entry) -> str:
     if not entry.variable.categorical:
         return f"as.numeric({cells})"
     if entry.level is not None:
-        return f"as.numeric({cells} == {_quote(entry.levels[0])})"
-    return f"factor({cells}, levels = c({', '.join(map(_quote, entry.levels))}))"
+        return f"as.numeric({cells} == {R.quote(entry.levels[0])})"
+    return f"factor({cells}, levels = c({', '.join(map(R.quote, entry.levels))}))"
 
 
 def _fit(plan: Plan) -> list[str]:
@@ -71,7 +68,7 @@ def _fit(plan: Plan) -> list[str]:
         if plan.condition > MAX_CONDITION and not plan.analysis.surface.plane
         else ""
     )
-    lines = [*plan.remarks, f"fit <- lm({plan.formula('I({}^2)')}, data = d{tolerance})"]
+    lines = [*plan.remarks, f"fit <- lm({plan.formula()}, data = d{tolerance})"]
     if plan.distance != "vertical":
         return [
             *lines,
@@ -96,7 +93,7 @@ def _without_lm(plan: Plan) -> list[str]:
     intercept = plan.analysis.fit.intercept
     lines = [
         *plan.remarks,
-        f"model <- model.frame({plan.formula('I({}^2)')}, d)",
+        f"model <- model.frame({plan.formula()}, d)",
         "X <- model.matrix(terms(model), model); response <- model.response(model)",
     ]
     if plan.surface.method == "by hand":
@@ -120,7 +117,7 @@ def _without_lm(plan: Plan) -> list[str]:
 
 
 def _prediction(plan: Plan) -> list[str]:
-    values = ", ".join(f"{name} = {value}" for name, value in plan.new_values(_quote))
+    values = ", ".join(f"{name} = {value}" for name, value in plan.new_values(R.quote))
     if plan.cluster is None:
         lines = [
             f'{k} <- predict(fit, new, interval = "{k}")' for k in ("confidence", "prediction")

@@ -6,22 +6,25 @@ Users' text reaches a script only inside a comment or an escaped string.
 import keyword
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from regplane.components.engine.analysis import Analysis
+from regplane.components.engine.export.dialects import Dialect
 from regplane.components.engine.export.results import with_results
 from regplane.components.engine.export.spreadsheet import inert
 from regplane.components.engine.views.prediction import PREDICT, predict
 from regplane.regression.algebra import condition
 from regplane.regression.design import Factor, Variable
 from regplane.regression.errors import InputError
+from regplane.regression.formula.terms import read_polynomial
 
 R_WORDS = (
     "function repeat next TRUE FALSE NULL NA Inf NaN NA_real_ NA_integer_ NA_character_ NA_complex_"
 )
 SCRIPTS_OWN = (
-    "I C Q np log exp Intercept d raw fit pd smf cloud normal cluster new row model root X Z"
+    "I C Q np log exp Intercept d raw fit pd smf cloud normal cluster new row model root X Z "
+    "poly data SimpleNamespace sm"
 )
 TAKEN = {*keyword.kwlist, *R_WORDS.split(), *SCRIPTS_OWN.split()}
 
@@ -48,9 +51,8 @@ class Entry:
 
 
 class Plan:
-    def __init__(self, analysis: Analysis, functions: Mapping[str, str]) -> None:
-        """`functions` spells log and exp."""
-        self.analysis, self._functions = analysis, dict(functions)
+    def __init__(self, analysis: Analysis, dialect: Dialect) -> None:
+        self.analysis, self._dialect = analysis, dialect
         table = with_results(analysis)
         order = ["", *table.columns] if len(table.row_names) else list(table.columns)
         self.in_fit = len(order) - 1
@@ -63,11 +65,18 @@ class Plan:
         # R, statsmodels and the screen can each code a category in another way when the model has
         # no intercept or has dependent terms. Then the scripts make its 0/1 columns themselves.
         self._by_level = not analysis.fit.intercept or bool(analysis.fit.solution.aliases)
-        self._by_level |= self.surface.inference is None
+        self._by_level |= self.surface.inference is None or not _has_margins(analysis)
         self.entries: dict[tuple[str, int | None], Entry] = {}
         factors = [factor for column in self.columns for factor in analysis.design.terms[column]]
         if analysis.surface.plane:
             factors = [Factor(variable) for variable in analysis.design.predictors.values()]
+        self.computed = [factor.computed for factor in factors if factor.computed]
+        predictors = analysis.design.predictors
+        factors = [
+            plain
+            for f in factors
+            for plain in ([Factor(predictors[n]) for n in f.predictors] if f.computed else [f])
+        ]
         for factor in (Factor(analysis.response), *factors):
             variable, key = factor.variable, self._key(factor)
             if key not in self.entries:
@@ -114,22 +123,34 @@ class Plan:
 
     def spelt(self, entry: Entry) -> str:
         """As it stands in a formula."""
+        if (transform := entry.variable.transform) in ("log", "exp"):
+            return self._dialect.function.format(transform, entry.name)
         forms = {
             "": "{0}",
             "centre": "I({0} - {0}_mean)",
             "standardise": "I(({0} - {0}_mean) / {0}_sd)",
         }
-        return (forms | self._functions)[entry.variable.transform].format(entry.name)
+        return forms[transform].format(entry.name)
 
-    def formula(self, square: str) -> str:
-        """`square` spells a square."""
+    def _spelt_factor(self, factor: Factor) -> str:
+        dialect, computed = self._dialect, factor.computed
+        if computed is None:
+            plain = self.spelt(self.entries[self._key(factor)])
+            return f"I({dialect.special['^'].format(plain, 2)})" if factor.squared else plain
+        names = {name: self.entries[name, None].name for name in factor.predictors}
+        if not computed.recurrence:
+            return dialect.term(computed.expression, names)
+        new, old = (dialect.spell(computed.expression, n) for n in (names, dialect.in_data(names)))
+        degree = read_polynomial(computed.part).degree
+        if dialect.has_poly and not self._by_level:
+            return f"poly({new}, {degree})"
+        return dialect.polynomial.format(new, old, degree, len(computed.recurrence))
+
+    def formula(self) -> str:
         analysis, response = self.analysis, self.spelt(self.response)
 
         def term(column: int) -> str:
-            return ":".join(
-                (square if f.squared else "{}").format(self.spelt(self.entries[self._key(f)]))
-                for f in analysis.design.terms[column]
-            )
+            return ":".join(map(self._spelt_factor, analysis.design.terms[column]))
 
         if self.distance.startswith("horizontal"):
             others = [term(c) for c in range(len(analysis.design.terms)) if c != self.along]
@@ -157,6 +178,12 @@ class Plan:
             values.append((entry.name, text))
         # A data frame needs a column, to have a row.
         return values or [("row", "1")]
+
+
+def _has_margins(analysis: Analysis) -> bool:
+    """Whether every interaction comes with the terms that it is made of."""
+    terms = set(map(frozenset, analysis.regression.model.formula.terms))
+    return all(term - {part} in terms for term in terms if len(term) > 1 for part in term)
 
 
 def _printable(text: str) -> str:

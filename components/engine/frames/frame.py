@@ -53,6 +53,9 @@ def make_frame(resolved: Resolved) -> Frame:
     try:
         with computing(len(resolved.table)):
             analysis = Analysis(resolved)
+            if not analysis.design.predictors:
+                analysis = None
+                raise InputError("Choose at least one predictor.")
             problems, objection = problems + analysis.problems, view.objection(analysis)
             applies = not objection
             link = _written_out(analysis)

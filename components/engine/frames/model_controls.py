@@ -1,4 +1,4 @@
-"""The controls under Model: transforms, squares, interactions, the intercept and the axes."""
+"""The controls under Model: the formula, the buttons that edit it, and the axes."""
 
 import numpy as np
 from markupsafe import Markup
@@ -9,9 +9,14 @@ from regplane.components.engine.display.markup import NOTHING, join, tag
 from regplane.components.engine.display.names import listing, short_name
 from regplane.components.engine.resolving import Resolved, pairs
 from regplane.components.engine.settings import shared as s
+from regplane.components.engine.settings.kinds import Text
 from regplane.regression.design import Variable
+from regplane.regression.formula.syntax import Mistake
+from regplane.regression.preparing import factors_of
 
 MAX_PAIRED = 8
+# Letters shown on each side of a mistake.
+CONTEXT = 40
 # Beyond this, the exponential is too large to fit.
 MAX_EXPONENT = 230
 
@@ -19,16 +24,63 @@ MAX_EXPONENT = 230
 def model_controls(resolved: Resolved, analysis: Analysis | None) -> Markup:
     link, table = resolved.link, resolved.table
     predictors = link[s.PREDICTORS]
-    numeric = [name for name in predictors if table[name].kind != "category"]
+    factors = factors_of(resolved.model)
+    numeric = [n for n in predictors if table[n].kind != "category" and n not in factors]
+    transformable = [n for n in (link[s.RESPONSE], *numeric) if table[n].kind != "category"]
     parts = [
-        *(_transform(resolved, name) for name in (link[s.RESPONSE], *numeric)),
+        _text_box(
+            resolved, s.FORMULA, link[s.FORMULA] or str(resolved.model.formula), "y ~ x1 * x2"
+        ),
+        *(_transform(resolved, name) for name in transformable if s.WRITTEN not in link),
         _squares(resolved, analysis, numeric),
         _interactions(resolved),
         widgets.widget(s.INTERCEPT, link),
+        _references(analysis) if analysis else NOTHING,
+        _text_box(resolved, s.WHERE, link[s.WHERE], "Every row"),
         widgets.widget(s.CLUSTERED, link) if table.cluster else NOTHING,
         _axes(analysis) if analysis and len(predictors) > 1 else NOTHING,
     ]
     return tag("details", tag("summary", "Model"), *parts, id="model")
+
+
+def _text_box(resolved: Resolved, setting: Text, text: str, placeholder: str) -> Markup:
+    mistake = next((p.mistake for p in resolved.problems if p.key == setting.key), None)
+    box = tag(
+        "input",
+        type="text",
+        id=setting.key,
+        value=text,
+        placeholder=placeholder,
+        autocomplete="off",
+        autocapitalize="off",
+        spellcheck="false",
+        aria_invalid="true" if mistake else None,
+        name=setting.key,
+    )
+    label = tag("label", setting.label, for_=setting.key)
+    marked = _marked(setting, text, mistake) if mistake else NOTHING
+    return tag("div", label, box, marked, class_="control written", data_key=setting.key)
+
+
+def _marked(setting: Text, text: str, mistake: Mistake) -> Markup:
+    start, end = mistake.span
+    before, after = text[max(start - CONTEXT, 0) : start], text[end : end + CONTEXT]
+    place = tag("code", before, tag("mark", text[start:end][: 2 * CONTEXT] or " "), after)
+    mend = NOTHING
+    if mistake.replacement:
+        mended = text[:start] + mistake.replacement + text[end:]
+        mend = widgets.button(f"Use {mistake.replacement[:CONTEXT]}", {setting.key: mended})
+    return tag("div", place, tag("small", str(mistake)), mend, class_="mistake")
+
+
+def _references(analysis: Analysis) -> Markup:
+    menus = []
+    for name, variable in analysis.design.predictors.items():
+        if variable.categorical and len(variable.levels) > 1:
+            setting = s.REFERENCE.of(name, f"Reference {_name(analysis.resolved, name, 32)}")
+            levels = {level: level for level in variable.level_names}
+            menus.append(widgets.select(setting, variable.level_names[0], levels))
+    return join(menus)
 
 
 def _name(resolved: Resolved, name: str, length: int = 80) -> str:

@@ -1,9 +1,10 @@
 """What is wrong with a request, as a value. Each host words it in its own users' terms."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from regplane.regression.errors import InputError
+from regplane.regression.formula.syntax import Mistake
 from regplane.regression.table import Remedy
 
 # How a host's user writes a setting: from its key and values to, say, “--type a=number”.
@@ -19,6 +20,15 @@ class Problem:
     key: str = ""
     value: str = ""
     remedies: tuple[Remedy, ...] = ()
+    # For a formula or a condition: where in `value` the mistake is.
+    mistake: Mistake | None = field(default=None, compare=False)
+
+    @property
+    def _sentence(self) -> str:
+        cause = self.cause if self.cause.endswith((".", "?")) else f"{self.cause}."
+        if self.mistake is None:
+            return cause
+        return f"the mistake is at character {self.mistake.span[0] + 1}. {cause}"
 
     def on_screen(self) -> str:
         """A link's bad value is passed over, and the rest of the link opens."""
@@ -27,13 +37,13 @@ class Problem:
     def worded(self, verdict: str) -> str:
         pair = f"{self.key}={self.value}"
         quoted = pair if len(pair) <= MAX_QUOTED else f"{pair[:MAX_QUOTED]}…"
-        return f"“{quoted}” {verdict}: {self.cause.removesuffix('.')}."
+        return f"“{quoted}” {verdict}: {self._sentence}"
 
     def spelt(self, spell: Spelling) -> str:
         """For a host whose user types settings, and has no buttons to press."""
         cause = self.cause
         if self.key:
-            cause = f"{spell(self.key, [self.value])}: {cause.removesuffix('.')}."
+            cause = f"{spell(self.key, [self.value])}: {self._sentence}"
         return " ".join([cause, *(f"{r.label}: {spell(r.key, r.values)}." for r in self.remedies)])
 
 

@@ -16,7 +16,7 @@ from regplane.components.engine.settings.kinds import (
     Value,
     Whole,
 )
-from regplane.regression.design import TRANSFORMS
+from regplane.regression.specification import TRANSFORMS
 from regplane.regression.stream import MAX_SEED
 
 # The usual ways to belong to a part.
@@ -33,14 +33,26 @@ ANSWER = Flag("answer", "Show the answer", False)
 
 DATA = Text("data", "Data set", "textbook", part=Part.TABLE, alters=Thing.SOURCE.and_below)
 
-RESPONSE = Text("y", "Response", "", **OF_MODEL)
-PREDICTORS = Names("x", "Predictors", (), **OF_MODEL)
+# A formula that can be read is turned into the keys below. One that cannot stays in the link,
+# beside the last good model, until a button changes that model.
+FORMULA = Text("formula", "Formula", "", **OF_MODEL)
+OF_TERMS: dict[str, Any] = {**OF_MODEL, "also_resets": (FORMULA.key,)}
+RESPONSE = Text("y", "Response", "", **OF_TERMS)
+PREDICTORS = Names("x", "Predictors", (), **OF_TERMS)
 TRANSFORM = Choice(
-    "as.", "Transform", "", options={"": "as it is", **{t: t for t in TRANSFORMS}}, **OF_MODEL
+    "as.", "Transform", "", options={"": "as it is", **{t: t for t in TRANSFORMS}}, **OF_TERMS
 )
-SQUARES = Names("square", "Add a square", (), **OF_MODEL)
-INTERACTIONS = Names("interact", "Add an interaction", (), **OF_MODEL)
-INTERCEPT = Flag("intercept", "Intercept", True, **OF_MODEL)
+SQUARES = Names("square", "Add a square", (), **OF_TERMS)
+INTERACTIONS = Names("interact", "Add an interaction", (), **OF_TERMS)
+INTERCEPT = Flag("intercept", "Intercept", True, **OF_TERMS)
+# The formula in use, when those keys cannot say all of it. Changing one of them edits it.
+WRITTEN = Text("written", "Formula in use", "", about=Thing.COLUMNS)
+WHERE = Text("where", "Use rows where", "", **OF_MODEL)
+# The last condition that could be read, which stays in use while `where` has a mistake.
+LAST_WHERE = Text("last-where", "Condition in use", "", about=Thing.COLUMNS)
+REFERENCE = Text(
+    "reference.", "Reference level", "", **{**OF_MODEL, "alters": Thing.UNITS | Thing.FIT}
+)
 CLUSTERED = Flag("clustered", "Cluster standard errors by student", True, **OF_MODEL)
 OMIT = Numbers("omit", "Rows left out", (), **OF_ROWS)
 DISTANCE = Choice(

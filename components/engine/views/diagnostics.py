@@ -48,7 +48,8 @@ PLOTS: dict[str, Callable[[Analysis], Markup]] = {
 def _movable(analysis: Analysis) -> list[Variable | None]:
     """By axis."""
     floor: list[Variable | None] = [None if v.categorical else v for v in analysis.arranged.axes]
-    return [*floor, *[None] * (2 - len(floor)), analysis.response]
+    is_stored = analysis.response.name in analysis.resolved.table.columns
+    return [*floor, *[None] * (2 - len(floor)), analysis.response if is_stored else None]
 
 
 def controls(analysis: Analysis) -> Markup:

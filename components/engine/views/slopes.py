@@ -64,6 +64,18 @@ def needs_intercept(analysis: Analysis) -> str:
     return ""
 
 
+def needs_main_effects(analysis: Analysis) -> str:
+    design = analysis.design
+    if design.has_computed or not all(
+        design.is_main_effect(design.columns_of(name)[0]) for name in design.predictors
+    ):
+        return (
+            "This view compares each predictor’s own slope, so each needs a term of its own, with "
+            "no arithmetic but a log, exp, scale or square."
+        )
+    return ""
+
+
 def _main_columns(analysis: Analysis) -> list[int]:
     return list(filter(analysis.design.is_main_effect, slope_columns(analysis)))
 
@@ -277,7 +289,13 @@ VIEW = View(
     "Why does a slope change when another predictor joins?",
     draw,
     controls=controls,
-    needs=(needs_two_predictors, needs_intercept, needs_estimates, needs_vertical),
+    needs=(
+        needs_two_predictors,
+        needs_main_effects,
+        needs_intercept,
+        needs_estimates,
+        needs_vertical,
+    ),
     hides=HIDES,
     arranges=arranges,
 )

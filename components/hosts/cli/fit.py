@@ -74,9 +74,10 @@ def _given(options: argparse.Namespace) -> dict[str, list[str]]:
     given = defaultdict(list)
     for flag in FLAGS:
         for text in getattr(options, flag) or ():
-            column, _, value = text.rpartition("=")
+            # A level can hold an equals sign, as in >=50K. Other values cannot.
+            column, _, value = text.partition("=") if flag == "reference" else text.rpartition("=")
             if f"{flag}." in OF_FIT and (column or flag not in OF_FIT):
-                if not column:
+                if not column or "=" not in text:
                     raise InputError(f"--{flag} {text}: it must be COL=VALUE.")
                 given[f"{flag}.{column}"].append(value)
             else:

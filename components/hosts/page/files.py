@@ -9,6 +9,7 @@ from pathlib import Path
 ASSETS = Path(__file__).resolve().parents[3] / "assets"
 STYLESHEETS = (
     *(f"css/{name}.css" for name in ("theme", "controls", "layout", "scene", "panel", "dialogs")),
+    "css/model.css",
     *("css/data.css", "css/phone.css", "css/present.css", "classroom/lecturer.css"),
 )
 

@@ -1,12 +1,13 @@
 """`regplane.fit`"""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from regplane.components.engine.caching.cache import Caches
 from regplane.components.engine.strict import strict_analysis, strict_link
 from regplane.components.hosts.python.keywords import link_values, naming_keywords, source_of
 from regplane.components.hosts.python.result import Result
+from regplane.regression.formula.syntax import Mistake, parse
 
 
 def fit(
@@ -15,15 +16,29 @@ def fit(
     """Fit a regression, as the explorer does.
 
     `data` is a pandas or polars DataFrame, a dict of sequences, a file's path, or the name of a
-    built-in data set. `model` names the response, and `x` the predictors. `keys` are the link keys
-    that change a fit, such as `square="x1"`, `as_={"y": "log"}` or `intercept=False`.
+    built-in data set. `model` is a formula such as `"y ~ x1 * x2"`, or else it names the response,
+    and `x` the predictors. `keys` are the link keys that
+    change a fit, such as `square="x1"`, `as_={"y": "log"}` or `intercept=False`.
 
     Raises `regplane.InputError`, which names the cause, if the model cannot be fitted.
     """
     given = link_values(model, {"x": x, **keys})
-    # Converting a wide table's other columns could take longer than the fit.
-    wanted = [*given["y"], *given["x"]] if given.keys() >= {"y", "x"} else None
-    source = source_of(data, wanted)
+    source = source_of(data, _columns_named(given))
     with naming_keywords():
         analysis = strict_analysis(strict_link(given, source), source, Caches())
     return Result(analysis, data)
+
+
+def _columns_named(given: Mapping[str, list[str]]) -> list[str] | None:
+    """None stands for all. Converting a wide table's other columns can take longer than the fit."""
+    if "formula" not in given and not given.keys() >= {"y", "x"}:
+        return None
+    names = [name for key in ("y", "x", "weights", "cluster") for name in given.get(key, ())]
+    names += [key.removeprefix("reference.") for key in given if key.startswith("reference.")]
+    try:
+        trees = [parse(given[key][-1]) for key in ("formula", "versus", "where") if key in given]
+    except Mistake:
+        return None
+    if any(node.kind == "dot" for tree in trees for node in tree.walk()):
+        return None
+    return names + [name for tree in trees for name in tree.columns]
