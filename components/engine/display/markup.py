@@ -1,24 +1,21 @@
 """HTML in which every plain string is escaped. Frames are built too often for Dash components."""
 
+import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 from markupsafe import Markup, escape
 
 NOTHING = Markup()
 LONG_NAME = 20
 _VOID = ("input", "br")
+_needs_escaping = re.compile("""[&<>'"]""").search
 
 
 def safe(child: object) -> str:
     if type(child) is Markup:
         return child
-    return _escaped(child) if type(child) is str and len(child) < 200 else escape(child)
-
-
-@lru_cache(4096)
-def _escaped(text: str) -> str:
-    return str(escape(text))
+    # Most text is numbers and short names, with nothing to escape.
+    return child if type(child) is str and not _needs_escaping(child) else escape(child)
 
 
 def join(children: Iterable[object]) -> Markup:

@@ -24,6 +24,9 @@ def number(value: float, beside: float = 0) -> str:
         value, size = value + 0.0, beside
     if size == 0:
         return "0"
+    # The usual case is worth a short cut, since a frame prints dozens of numbers.
+    if 0.1 <= size < 9.9995 and not 0 < beside < 0.01:
+        return f"{value:.3f}".replace("-", "−")
     power = math.floor(math.log10(size * 1.00005))
     digits = digits_to_reach(size, beside)
     if not (1e-4 <= size < 1e7 or (0 < power < digits - 1)):
