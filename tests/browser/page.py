@@ -10,6 +10,8 @@ from selenium.webdriver.support.ui import WebDriverWait
 
 AXE = (files("axe_playwright_python") / "axe.min.js").read_text("utf-8")
 GL = "document.querySelector('#scene .plot')._fullLayout.scene._scene"
+# Once the preview has given way to the painter that stays.
+PAINTED = "#scene[data-painter]:not([data-painter=preview])"
 
 
 class Page:
@@ -37,7 +39,7 @@ class Page:
 
     def open(self, link="", picture=True):
         self.driver.get(f"{self.root}?{link}")
-        self.find("#scene .labels span" if picture else "#controls *", visible=False)
+        self.find(PAINTED if picture else "#controls *", visible=False)
         self.rest()
 
     def load(self, link):

@@ -28,7 +28,14 @@ window.fetch = async (...args) => {
 
 
 def pixels(page):
-    script = "let url; regplane.scene.withCanvas(1, (c) => url = c.toDataURL()); return url"
+    """What WebGL paints, one pixel for each of the page's."""
+    script = f"""const {{ glplot }} = {GL}, ratio = glplot.pixelRatio;
+        const paint = (pixelRatio) =>
+            Object.assign(glplot, {{ pixelRatio, autoResize: true }}).redraw();
+        paint(1);
+        const url = glplot.canvas.toDataURL();
+        paint(ratio);
+        return url;"""
     return np.asarray(
         Image.open(io.BytesIO(b64decode(page.js(script).partition(",")[2]))), dtype=int
     )
@@ -147,3 +154,18 @@ def test_one_webgl_context_serves_every_view_and_is_replaced_if_lost(page):
     page.frames(40)
     assert pixels(page).any()
     assert pixels(page).shape == before.shape
+
+
+def test_late_frames_lower_the_resolution_until_the_hand_rests(page):
+    page.open()
+    ratios = page.js(f"""const ratios = [];
+        for (let i = 0; i < 12; i++) {{
+            regplane.scene.camera.turn(2, 0);
+            for (const start = performance.now(); performance.now() < start + 60;);
+            await new Promise(requestAnimationFrame);
+            ratios.push({GL}.glplot.pixelRatio);
+        }}
+        return ratios;""")
+    assert ratios[0] == 2
+    assert ratios[-1] < 1
+    page.until(lambda: page.js(f"return {GL}.glplot.pixelRatio") == 2)

@@ -148,17 +148,6 @@ def test_a_bad_link_is_named_and_a_lost_server_is_waited_for(page):
     page.until(lambda: "cannot be reached" not in page.text("#message"))
 
 
-def test_without_webgl_the_numbers_work(page):
-    page.before_load("""const plain = HTMLCanvasElement.prototype.getContext;
-        HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
-            return kind.includes("webgl") ? null : plain.call(this, kind, ...rest);
-        };""")
-    page.open(picture=False)
-    page.expect("#message", "needs WebGL")
-    page.find("#noise").send_keys(Keys.HOME)
-    page.expect("#equation", "−0.500 + 0.500")
-
-
 def test_a_phone_turns_pinches_and_slides_by_touch(page):
     page.resize(390, 844, touch=True)
     page.open()

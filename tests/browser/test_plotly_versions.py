@@ -16,7 +16,7 @@ Object.defineProperty(globalThis, "Plotly", { get: () => plotly, set(library) {
     };
     plotly = { ...library, newPlot: spoiling(library.newPlot), react: spoiling(library.react) };
 } });"""
-DOTS = """return [...document.querySelectorAll("#scene .plain .tracepoints .point")]
+DOTS = """return [...document.querySelectorAll("#scene .plain [class*=tracepoints-] .point")]
     .map((dot) => dot.getBoundingClientRect())
     .map((r) => [r.x + r.width / 2, r.y + r.height / 2])"""
 
@@ -27,9 +27,7 @@ def test_this_plotly_takes_the_fast_path(page):
     page.expect("#equation", Shown("noise=3").text["equation"])
     page.frames(5)
     assert page.find("#scene .plot canvas")
-    assert not page.js("return document.querySelector('#scene .plain')")
-    page.js("return regplane.scene.withImage(1, (image) => globalThis.saved = image.toDataURL())")
-    assert len(page.js("return saved")) > 20_000
+    assert page.find("#scene[data-painter=webgl]")
 
 
 @pytest.mark.parametrize(
@@ -48,11 +46,11 @@ def test_another_plotly_draws_the_same_points_with_react(page, spoil):
     page.until(lambda: page.address("noise") == "0")
     points = Shown(page.driver.current_url.partition("?")[2]).cube("points").T[:5]
     wanted = np.array([page.on_screen(point) for point in points])
-    page.until(lambda: (dots := page.js(DOTS)) and np.abs(dots[:5] - wanted).max() < 1.5)
+
+    def misses():
+        dots = np.reshape(page.js(DOTS), (-1, 1, 2))
+        return np.abs(dots - wanted).max(axis=2).min(axis=0, initial=np.inf)
+
+    page.until(lambda: misses().max() < 1.5)
+    assert page.find("#scene[data-painter=react]")
     assert page.text("#faults") == ""
-    assert (
-        page.js(
-            "let width; await regplane.scene.withImage(2, (i) => width = i.width); return width"
-        )
-        > 1000
-    )

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from regplane.components.engine.analysis.grouping import has_levels
 from regplane.components.engine.frames.narration import Step
 from regplane.components.engine.frames.registry import SETTINGS
 from regplane.components.engine.scene.scatter import Scatter
@@ -60,9 +61,7 @@ def test_segments_end_on_the_drawn_surface_with_their_residual_s_length(link):
             cloud.feet[:, slice(None) if level is None else cloud.groups == level]
         )
         for mark in scatter.marks:
-            if mark["name"] == name and not any(
-                v.categorical for v in frame.analysis.arranged.axes
-            ):
+            if mark["name"] == name and not any(map(has_levels, frame.analysis.arranged.axes)):
                 assert_on_mesh(feet, mark["at"], frame.analysis.design.additive)
 
 

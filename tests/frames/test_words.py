@@ -116,7 +116,7 @@ def test_a_share_is_never_rounded_to_all():
         ("predict=1&at.x1=9", "panel", "These values are outside the data"),
         ("data=duncan&view=diagnostics", "panel", "ringed. Its Cook’s distance is 0.566"),
         ("data=sandbox&rho=1&view=algebra", "panel", "coefficients fit equally well"),
-        ("view=algebra&show=vectors", "caption", "Not the scatter’s space"),
+        ("view=algebra&show=vectors", "caption", "each arrow stands for a whole column"),
     ],
 )
 def test_what_the_screen_says(link, where, words):

@@ -8,7 +8,7 @@ export function paintCharts(panel) {
 }
 
 function paint(svg, canvas) {
-  const { left, top, width, height } = svg.getBoundingClientRect();
+  const { width, height } = svg.getBoundingClientRect();
   if (!width || !height) return;
   const [across, down] = [width, height].map((side) => Math.round(side * devicePixelRatio));
   if (canvas.width !== across || canvas.height !== down) {
@@ -18,16 +18,37 @@ function paint(svg, canvas) {
   pen.setTransform(across / width, 0, 0, down / height, 0, 0);
   pen.clearRect(0, 0, width, height);
 
-  const { a, d, e, f } = svg.getScreenCTM(), onCanvas = { a, d, e: e - left, f: f - top };
-  for (const path of svg.children) {
-    const css = getComputedStyle(path), outline = new Path2D();
-    if (css.stroke === "none") continue;
-    outline.addPath(new Path2D(path.getAttribute("d")), onCanvas);
-    pen.strokeStyle = css.stroke;
-    pen.globalAlpha = css.opacity;
-    pen.lineCap = css.strokeLinecap;
-    pen.lineWidth = parseFloat(css.strokeWidth) * (css.vectorEffect === "none" ? a : 1);
-    pen.setLineDash(css.strokeDasharray.split(",").map(parseFloat).filter(Boolean));
+  for (const path of chartPaths(svg)) {
+    const outline = new Path2D();
+    outline.addPath(new Path2D(path.outline), path.matrix);
+    if (path.fill !== "none") {
+      Object.assign(pen, { fillStyle: path.fill, globalAlpha: path.opacity * path.fillOpacity });
+      pen.fill(outline);
+    }
+    if (path.stroke === "none") continue;
+    Object.assign(pen, { strokeStyle: path.stroke, globalAlpha: path.opacity });
+    Object.assign(pen, { lineCap: path.cap, lineWidth: path.width });
+    pen.setLineDash(path.dashes);
     pen.stroke(outline);
   }
+}
+
+/** Each path with its style, and the matrix that takes it to pixels from the SVG's corner. */
+export function chartPaths(svg) {
+  const { left, top } = svg.getBoundingClientRect(), { a, d, e, f } = svg.getScreenCTM();
+  return [...svg.children].map((path) => {
+    const css = getComputedStyle(path);
+    return {
+      outline: path.getAttribute("d"),
+      matrix: { a, d, e: e - left, f: f - top },
+      // Black is what a path has when no stylesheet gives it a fill.
+      fill: css.fill === "rgb(0, 0, 0)" ? "none" : css.fill,
+      fillOpacity: Number(css.fillOpacity),
+      stroke: css.stroke,
+      opacity: Number(css.opacity),
+      cap: css.strokeLinecap,
+      width: parseFloat(css.strokeWidth) * (css.vectorEffect === "none" ? a : 1),
+      dashes: css.strokeDasharray.split(",").map(parseFloat).filter(Boolean),
+    };
+  });
 }

@@ -3,8 +3,7 @@
 import { written } from "./address.js";
 import { byId, element, on, saveFile } from "./dom.js";
 import { OWN, withoutLesson } from "./lessons.js";
-
-const PICTURE_WIDTH = 2400;
+import { listPictures } from "./pictures.js";
 
 const TEXTS = { url: "share-link", warning: "share-warning", r: "r-code", python: "python-code" };
 
@@ -24,6 +23,7 @@ export function mountShare(explorer, transport, scene) {
     const link = explorer.link.get("lesson") === OWN ? withoutLesson(explorer.link) : explorer.link;
     const turn = ++opened;
     fill({});
+    listPictures(byId("pictures"), scene, (text) => byId("share-fault").textContent = text);
     byId("share-fault").textContent = "";
     try {
       const shared = await transport.share(written(link));
@@ -40,7 +40,6 @@ export function mountShare(explorer, transport, scene) {
   const files = {
     csv: ["regplane-data.csv", () => download("csv")],
     html: ["regplane-figure.html", () => download("html")],
-    png: ["regplane-figure.png", () => picture(scene)],
   };
   for (const [format, [name, make]] of Object.entries(files)) {
     on("click", `#download-${format}`, async (button) => {
@@ -63,55 +62,4 @@ function copy(button, source) {
   getSelection().removeAllRanges();
   button.classList.add("done");
   setTimeout(() => button.classList.remove("done"), 1500);
-}
-
-/** The scene painted large, with every word of the equation and labels where the page has it. */
-async function picture(scene) {
-  // The page hides the end of a long equation. The whole of it takes room from the scene.
-  byId("equation").classList.add("whole");
-  scene.restyle();
-  try {
-    return await paint(scene);
-  } finally {
-    byId("equation").classList.remove("whole");
-  }
-}
-
-async function paint(scene) {
-  const [top, drawn] = ["equation", "scene"].map((id) => byId(id).getBoundingClientRect());
-  const bottom = Math.max(drawn.bottom, byId("caption").getBoundingClientRect().bottom);
-  const [left, width] = [Math.min(top.left, drawn.left), Math.max(top.width, drawn.width)];
-  const ratio = Math.max(2, PICTURE_WIDTH / width);
-  const canvas = element("canvas", { width: width * ratio, height: (bottom - top.top) * ratio });
-  const pen = canvas.getContext("2d");
-  pen.fillStyle = pen.strokeStyle = getComputedStyle(document.body).backgroundColor;
-  Object.assign(pen, { lineWidth: 3, lineJoin: "round" });
-  pen.fillRect(0, 0, canvas.width, canvas.height);
-  pen.setTransform(ratio, 0, 0, ratio, -left * ratio, -top.top * ratio);
-  await scene.withImage(
-    ratio,
-    (image) => pen.drawImage(image, drawn.x, drawn.y, drawn.width, drawn.height),
-  );
-  for (const holder of document.querySelectorAll("#equation, #scene .labels, #caption")) {
-    writeText(pen, holder);
-  }
-  return new Promise((resolve) => canvas.toBlob(resolve));
-}
-
-function writeText(pen, holder) {
-  const walker = document.createTreeWalker(holder, NodeFilter.SHOW_TEXT), range = new Range();
-  while (walker.nextNode()) {
-    const node = walker.currentNode, css = getComputedStyle(node.parentNode);
-    pen.font = `${css.fontStyle} ${css.fontWeight} ${css.fontSize} ${css.fontFamily}`;
-    pen.fillStyle = css.color;
-    for (const { 0: word, index } of node.data.matchAll(/\S+/g)) {
-      range.setStart(node, index);
-      range.setEnd(node, index + word.length);
-      const { x, y, width } = range.getBoundingClientRect();
-      if (!width) continue;
-      const baseline = y + pen.measureText(word).fontBoundingBoxAscent;
-      pen.strokeText(word, x, baseline);
-      pen.fillText(word, x, baseline);
-    }
-  }
 }

@@ -88,7 +88,6 @@ export function mountShowing(explorer, scene, sliders) {
     markCamera();
   });
   scene.addEventListener("pick", ({ detail: row }) => select(explorer, row));
-  scene.addEventListener("fault", ({ detail }) => tell("scene", detail));
   scene.carrier = (key, axis) => {
     const carry = sliders.carry(key), unit = (axes[2 * axis + 1] - axes[2 * axis]) / 2;
     return (distance) => carry(distance * unit);

@@ -24,7 +24,7 @@ export function start(host, { loadPlotly = () => loadScript(byId("plotly").href)
   const transport = withFirstAnswers(host);
   const explorer = new Explorer(transport, JSON.parse(byId("page").dataset.resets));
   // Plotly takes a second to start, so the numbers and controls go first. If it fails to load,
-  // the scene says so.
+  // the scene stays SVG.
   const plotly = new Promise((go) => explorer.addEventListener("controls", go, { once: true }))
     .then(inSight).then(loadPlotly).catch(() => {});
   const scene = new Scene(byId("scene"), plotly);

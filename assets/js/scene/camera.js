@@ -109,22 +109,30 @@ export class Camera {
 }
 
 /** How the cube lands on a `width` × `height` screen whose labels have a font size of `em`. */
-export function lensOf(pose, { flat: line, square }, width, height, em) {
+export function lensOf(pose, { flat: line, square, axes }, width, height, em) {
   const { azimuth, elevation, zoom, flat } = line ? FRONT : pose;
   const [a, e] = [azimuth * RADIANS, elevation * RADIANS];
   const toEye = [Math.cos(a) * Math.cos(e), Math.sin(a) * Math.cos(e), Math.sin(e)];
   const right = [-Math.sin(a), Math.cos(a), 0];
   const up = [-Math.cos(a) * Math.sin(e), -Math.sin(a) * Math.sin(e), Math.cos(e)];
 
+  // Long tick labels, and a second row of levels' names, need more than the usual room.
+  const letters = (axis) => Math.max(0, ...axis?.ticks.map(([, text]) => text.length) ?? []);
+  const gutter = Math.max(0, 0.52 * letters(axes[2]) - (line ? 3.4 : 2.2)) * em;
+  const crowded = line && axes[0].levels &&
+    0.5 * em * letters(axes[0]) * axes[0].ticks.length > 0.7 * (width - 6 * em - gutter);
+  const [across, down] = [width - gutter, height - (crowded ? 1.2 * em : 0)];
+
   // Pixels for one unit of the cube, leaving room for labels, and the cube's centre.
-  let unitX, unitY, centreX = width / 2 + 0.8 * em, centreY = height / 2 - (flat ? 0.5 : 1.7) * em;
+  let unitX, unitY, centreX = gutter + across / 2 + 0.8 * em;
+  const centreY = down / 2 - (flat ? 0.5 : 1.7) * em;
   if (line) {
-    [unitX, unitY] = [Math.min(width - 6 * em, 1.7 * height) / 2, (height - 7 * em) / 2];
+    [unitX, unitY] = [Math.min(across - 6 * em, 1.7 * down) / 2, (down - 7 * em) / 2];
     if (square) unitX = unitY = Math.min(unitX, unitY);
-    [centreX, centreY] = [width / 2 + 1.5 * em, height / 2 - 0.5 * em];
+    centreX += 0.7 * em;
   } else {
     unitX = unitY = zoom *
-      Math.max(20, Math.min((width - 5 * em) / 2.95, (height - 3.4 * em) / 2.92));
+      Math.max(20, Math.min((across - 5 * em) / 2.95, (down - 3.4 * em) / 2.92));
   }
 
   const [sx, sy] = [2 * unitX / width, 2 * unitY / height];
@@ -137,6 +145,7 @@ export function lensOf(pose, { flat: line, square }, width, height, em) {
        0, 0, -near * far / DEPTH, 0];
 
   return {
+    line,
     flat,
     up,
     toEye,

@@ -3,7 +3,10 @@
 // Plotly.react builds the scene whenever its marks or their styles change. In between, new
 // positions go straight to the existing WebGL objects, and the scene is painted only on demand.
 
+import { traceOf, uidOf } from "./traces.js";
+
 const EDGE = 1.005;
+const SKIN_PIXELS = 3;
 const HIDDEN_AXIS = { visible: false, range: [-EDGE, EDGE], showspikes: false };
 const CONFIG = { displayModeBar: false, showSendToCloud: false, scrollZoom: false };
 // What `move` uses of each kind of trace.
@@ -29,6 +32,7 @@ function expect(owner, ...paths) {
 }
 
 export class Renderer {
+  name = "webgl";
   #holder;
   #scene = null;
   #structure = "";
@@ -42,21 +46,24 @@ export class Renderer {
     this.#onLoss = onLoss;
   }
 
-  /** The canvas holds its picture only until the browser next composes the page. */
-  withImage(lens, pixelRatio, use) {
-    this.paint(lens, pixelRatio);
-    use(this.#scene.glplot.canvas);
-    this.paint(lens);
+  /** Gives up the WebGL context, of which a browser allows only a few. */
+  release() {
+    const glplot = this.#scene?.glplot;
+    this.#scene = null;
+    if (!glplot) return;
+    glplot.oncontextloss = null;
+    Plotly.purge(this.#holder);
+    glplot.gl.getExtension("WEBGL_lose_context")?.loseContext();
   }
 
-  /** Whether these traces differ from those built in nothing but their positions. */
-  canMove(traces) {
-    return this.#scene !== null && structureOf(traces) === this.#structure;
+  /** Whether these marks differ from those built in nothing but their positions. */
+  canMove(marks) {
+    return this.#scene !== null && structureOf(marks) === this.#structure;
   }
 
-  async build(traces, lens) {
+  async build(marks, lens) {
     this.#lens = lens;
-    const data = traces.map(({ style, points }) => ({ ...structuredClone(style), ...points() }));
+    const data = marks.map(({ style, points }) => ({ ...traceOf(style), ...points() }));
     for (const trace of data) if (trace.type === "mesh3d") Object.assign(trace, faces(trace.x));
     const first = this.#scene === null;
     if (first) this.#scene = await this.#start();
@@ -66,23 +73,23 @@ export class Renderer {
     expect(this.#scene, "dataScale", "traces");
     for (const { uid, mode } of data) expect(this.#scene.traces[uid], ...PARTS[mode ?? "mesh"]);
     if (first) await endRenderLoop(glplot);
-    this.#structure = structureOf(traces);
-    this.#versions = new Map(traces.map(({ style, version }) => [style.uid, version]));
+    this.#structure = structureOf(marks);
+    this.#versions = new Map(marks.map(({ style, version }) => [style.name, version]));
   }
 
-  move(traces) {
-    for (const { style, points, version } of traces) {
-      if (this.#versions.get(style.uid).every((part, i) => part === version[i])) continue;
-      this.#versions.set(style.uid, version);
-      const trace = this.#scene.traces[style.uid];
+  move(marks) {
+    for (const { style, points, version } of marks) {
+      if (this.#versions.get(style.name).every((part, i) => part === version[i])) continue;
+      this.#versions.set(style.name, version);
+      const trace = this.#scene.traces[uidOf(style)];
       const data = Object.assign(trace.data, points());
-      if (style.mode === "markers") this.#moveDots(trace, data);
-      else if (style.mode === "lines") this.#moveLine(trace, data);
+      if (style.kind === "dots") this.#moveDots(trace, data);
+      else if (style.kind === "lines") this.#moveLine(trace, data);
       else trace.update(Object.assign(data, faces(data.x)));
     }
   }
 
-  paint(lens, pixelRatio = Math.max(2, devicePixelRatio)) {
+  paint(lens, pixelRatio) {
     this.#lens = lens;
     if (!this.#scene) return;
     const { camera, glplot } = this.#scene;
@@ -146,7 +153,7 @@ export class Renderer {
     glplot.add = (object) => {
       // Plotly finds the point under the mouse by reading pixels back, which stalls every frame.
       object.pickSlots = 0;
-      if (object.isTransparent()) blendInPlace(object);
+      if (object.isTransparent()) blendInPlace(object, glplot);
       add(object);
     };
     return scene;
@@ -156,7 +163,7 @@ export class Renderer {
   #moveLine({ linePlot }, { x, y, z, line }) {
     const [sx, sy, sz] = this.#scene.dataScale;
     const position = Array.from(x, (_, i) => [x[i] * sx, y[i] * sy, z[i] * sz]);
-    const color = [...line.color.match(/\d+/g).map((channel) => channel / 255), 1];
+    const color = [...line.color.match(/\w\w/g).map((channel) => parseInt(channel, 16) / 255), 1];
     linePlot.update({ position, color, lineWidth: line.width, opacity: 1 });
   }
 
@@ -186,7 +193,7 @@ export class Renderer {
 }
 
 /** Translucent meshes come last, so they can be blended without Plotly's second pass. */
-function blendInPlace(mesh) {
+function blendInPlace(mesh, glplot) {
   const { gl } = mesh, draw = mesh.drawTransparent.bind(mesh);
   mesh.isTransparent = () => false;
   mesh.isOpaque = () => true;
@@ -194,7 +201,11 @@ function blendInPlace(mesh) {
     gl.enable(gl.BLEND);
     gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
     gl.depthMask(false);
+    // It is pushed back, so that it veils no line or dot that lies on it.
+    gl.enable(gl.POLYGON_OFFSET_FILL);
+    gl.polygonOffset(SKIN_PIXELS * glplot.pixelRatio, 4);
     draw(camera);
+    gl.disable(gl.POLYGON_OFFSET_FILL);
     gl.depthMask(true);
     gl.disable(gl.BLEND);
   };
@@ -207,8 +218,8 @@ async function endRenderLoop(glplot) {
   glplot._stopped = false;
 }
 
-function structureOf(traces) {
-  return JSON.stringify(traces.map((trace) => trace.style));
+function structureOf(marks) {
+  return JSON.stringify(marks.map(({ style }) => style));
 }
 
 function faces(corners) {

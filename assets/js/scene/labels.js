@@ -10,22 +10,36 @@ export function readFonts(holder) {
   for (const kind of ["tick", "title", "name"]) {
     const probe = holder.appendChild(document.createElement("span"));
     probe.className = kind;
-    const css = getComputedStyle(probe);
-    fonts[kind] = `${css.fontStyle} ${css.fontWeight} ${css.fontSize} ${css.fontFamily}`;
+    const { fontStyle, fontWeight, fontSize, fontFamily, color } = getComputedStyle(probe);
+    fonts[kind] = { fontStyle, fontWeight, fontSize, fontFamily, color };
     probe.remove();
   }
 }
 
-/** Each label is centred on x, y. */
+export const fontOf = (kind) => fonts[kind];
+
+/** Each label is centred on x, y. One on a wall has the wall's `slant`. */
 export function labelsOf(scene, lens) {
   const onAxes = scene.axes.flatMap((axis, i) => axis ? axisLabels(axis, i, scene.flat, lens) : []);
   const placed = [];
   const isFree = (label) => !placed.some((other) => overlap(label, other, lens.em));
+  const placeTicks = (ticks) => {
+    for (const tick of ticks) {
+      // It is moved to be seen whole, unless zooming has taken its place on the axis out of sight.
+      const spot = inside(tick, lens), [x, y] = tick.anchor;
+      const inSight = x >= 0 && x <= lens.width && y >= 0 && y <= lens.height;
+      if (inSight && isFree(spot)) placed.push(spot);
+    }
+  };
+  placeTicks(onAxes.filter(({ levels }) => levels));
   for (const title of onAxes.filter(({ kind }) => kind === "title")) {
-    const spots = [0, 1.4, -1.4].map((by) => inside({ ...title, y: title.y + by * lens.em }, lens));
+    const shifts = [0, 1.4, -1.4, 2.8, -2.8];
+    const spots = shifts.map((by) => inside({ ...title, y: title.y + by * lens.em }, lens));
     placed.push(spots.find(isFree) ?? spots[0]);
   }
-  for (const tick of onAxes) if (tick.kind === "tick" && isFree(tick)) placed.push(tick);
+  placeTicks(onAxes.filter(({ kind, levels }) => kind === "tick" && !levels));
+  const key = keyLabels(scene.key, lens);
+  if (key.every(isFree)) placed.push(...key);
   for (const name of scene.labels) {
     const spots = spotsFor(name, lens), spot = spots.find(isFree) ?? spots[0];
     if (spot) placed.push(spot);
@@ -35,20 +49,22 @@ export function labelsOf(scene, lens) {
 
 export function showLabels(holder, labels) {
   while (holder.children.length > labels.length) holder.lastChild.remove();
-  labels.forEach(({ text, x, y, kind, colour }, i) => {
+  labels.forEach(({ text, x, y, kind, colour, slant = 0 }, i) => {
     const span = holder.children[i] ?? holder.appendChild(document.createElement("span"));
     if (span.textContent !== text) span.textContent = text;
     if (span.className !== kind) span.className = kind;
     span.style.color = colour ? `var(--${colour}-text, var(--${colour}))` : "";
-    span.style.translate = `${Math.round(x)}px ${Math.round(y)}px`;
+    span.style.transform = `matrix(1, ${slant.toFixed(2)}, 0, 1, 0, 0)`;
+    span.style.translate = `calc(${Math.round(x)}px - 50%) calc(${Math.round(y)}px - 50%)`;
   });
 }
 
-function halfSize({ text, kind }, em) {
+export function halfSize({ text, kind }, em) {
   const key = `${kind} ${text}`;
   if (!widths.has(key)) {
     if (widths.size > 500) widths.clear();
-    ruler.font = fonts[kind];
+    const { fontStyle, fontWeight, fontSize, fontFamily } = fonts[kind];
+    ruler.font = `${fontStyle} ${fontWeight} ${fontSize} ${fontFamily}`;
     widths.set(key, ruler.measureText(text).width);
   }
   return [widths.get(key) / 2 + 0.12 * em, 0.6 * em];
@@ -65,20 +81,48 @@ function inside(label, { width, height, em }) {
   return { ...label, x: within(label.x, halfWidth, width), y: within(label.y, halfHeight, height) };
 }
 
+/** At the top left, where the box leaves a corner free. */
+function keyLabels(key, { em, project }) {
+  const left = Math.max(0.3 * em, project([0, 0, 0])[0] - 22 * em);
+  return key.map(([text, colour], i) => {
+    const [halfWidth] = halfSize({ text, kind: "tick" }, em);
+    return { text, colour, kind: "tick", x: left + halfWidth, y: (0.8 + 1.15 * i) * em };
+  });
+}
+
 /** Around each of the places offered, those furthest from the cloud in the middle first. */
-function spotsFor({ text, places, colour, wall }, lens) {
+function spotsFor({ text, places, colour, wall, centred }, lens) {
   if (wall !== null && Math.abs(lens.toEye[wall]) < 0.2) return [];
   const name = { text, colour, kind: "name" }, [halfWidth] = halfSize(name, lens.em);
   const [middleX, middleY] = lens.project([0, 0, 0]);
   const away = ({ x, y }) => Math.hypot(x - middleX, 0.7 * (y - middleY));
-  return places.flatMap((at) => {
-    const [x, y] = lens.project(wall === null ? at : at.with(wall, lens.walls[wall]));
+  const screen = places.map((at) => wall === null ? at : at.with(wall, lens.walls[wall]));
+  const onScreen = screen.map(lens.project);
+  const spots = screen.flatMap((at, i) => {
+    const [x, y] = onScreen[i], slant = wall === null ? 0 : slantAt(at, 1 - wall, lens);
     // It leans towards the middle, so that it stays inside the box.
-    const lean = Math.max(-1, Math.min(1, (middleX - x) / (6 * lens.em)));
+    const lean = centred ? 0 : halfWidth * Math.max(-1, Math.min(1, (middleX - x) / (6 * lens.em)));
+    // It also keeps clear of the line that it names, which runs on to the next place.
+    const rise = wall !== null || lens.line
+      ? slope(onScreen[i], onScreen[i + 1] ?? onScreen[i - 1])
+      : 0;
+    const gap = 0.9 * lens.em + Math.min(Math.abs(rise - slant) * halfWidth, 2 * lens.em);
     return [-1, 1].map((side) =>
-      inside({ ...name, x: x + lean * halfWidth, y: y + 0.9 * side * lens.em }, lens)
+      inside({ ...name, slant, x: x + lean, y: y + rise * lean + side * gap }, lens)
     );
-  }).sort((a, b) => away(b) - away(a));
+  });
+  return centred ? spots : spots.sort((a, b) => away(b) - away(a));
+}
+
+/** On the screen, and no steeper than text can follow. */
+function slope([x0, y0], [x1, y1] = [x0 + 1, y0]) {
+  return Math.max(-1.2, Math.min((y1 - y0) / (x1 - x0) || 0, 1.2));
+}
+
+/** How a level line along this axis runs on the screen. */
+function slantAt(at, axis, lens) {
+  const level = slope(lens.project(at), lens.project(at.with(axis, at[axis] + 0.1)));
+  return Math.max(-0.5, Math.min(level, 0.5));
 }
 
 /** Every second or third tick, if need be, counted from zero where there is one. */
@@ -86,8 +130,12 @@ function thinned(ticks, em) {
   const zero = Math.max(0, ticks.findIndex(({ text }) => text === "0"));
   for (let stride = 1;; stride++) {
     const kept = ticks.filter((_, i) => (i - zero) % stride === 0);
-    if (!kept.some((tick, i) => i && overlap(tick, kept[i - 1], em))) return kept;
+    if (!crowded(kept, em)) return kept;
   }
+}
+
+function crowded(ticks, em) {
+  return ticks.some((tick, i) => i > 0 && overlap(tick, ticks[i - 1], em));
 }
 
 /** Of the four edges along an axis, the one on the outline at the bottom or at the left. */
@@ -106,12 +154,12 @@ function labelledEdge(axis, flat, lens) {
   return score(edges[0]) >= score(edges[1]) ? edges[0] : edges[1];
 }
 
-function axisLabels({ title, ticks }, axis, flat, lens) {
+function axisLabels({ title, ticks, levels }, axis, flat, lens) {
   const { em } = lens, middle = labelledEdge(axis, flat, lens);
   const at = (stop) => lens.project(middle.with(axis, stop));
   const [[x0, y0], [x1, y1], [xm, ym]] = [at(-1), at(1), at(0)];
   const length = Math.hypot(x1 - x0, y1 - y0);
-  if (length < 3.5 * em) return [];
+  if (length < (levels ? 1 : 3.5) * em) return [];
 
   const [xc, yc] = lens.project([0, 0, 0]);
   const side = Math.sign((y0 - y1) * (xm - xc) + (x1 - x0) * (ym - yc)) || 1;
@@ -122,11 +170,15 @@ function axisLabels({ title, ticks }, axis, flat, lens) {
   };
   const outside = (text, [x, y], gap, kind) => {
     const distance = gap + reach(text, kind);
-    return { text, kind, x: x + outX * distance, y: y + outY * distance };
+    return { text, kind, anchor: [x, y], x: x + outX * distance, y: y + outY * distance };
   };
-  const labels = thinned(
-    ticks.map(([stop, text]) => outside(text, at(stop), 0.4 * em, "tick")),
-    em,
+  const all = ticks.map(([stop, text]) => outside(text, at(stop), 0.4 * em, "tick"));
+  const stagger = levels && crowded(all, em) ? 1.15 * em : 0;
+  // A level's name cannot be told from its neighbours', so crowded names take two rows.
+  const rows = stagger ? [0, 1].map((row) => all.filter((_, i) => i % 2 === row)) : [all];
+  const way = y1 < y0 - 1 ? -1 : 1;
+  const labels = rows.flatMap((ticks, row) =>
+    thinned(ticks, em).map((tick) => ({ ...tick, levels, y: tick.y + row * way * stagger }))
   );
 
   // A title beside an upright axis would need the width that the scene wants.
@@ -135,5 +187,5 @@ function axisLabels({ title, ticks }, axis, flat, lens) {
     return [{ text: title, kind: "title", x, y: y - 1.4 * em }, ...labels];
   }
   const widest = Math.max(0, ...ticks.map(([, text]) => reach(text, "tick")));
-  return [outside(title, [xm, ym], 0.7 * em + 2 * widest, "title"), ...labels];
+  return [outside(title, [xm, ym], 0.7 * em + 2 * widest + stagger, "title"), ...labels];
 }

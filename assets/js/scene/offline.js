@@ -6,6 +6,5 @@ const { scene: content, arrays, camera } = JSON.parse(
   document.getElementById("answer").textContent,
 );
 const scene = new Scene(document.getElementById("scene"), Promise.resolve());
-scene.addEventListener("fault", ({ detail }) => document.getElementById("notes").append(detail));
 scene.show(content, arrays);
 scene.go(camera ?? "3d", false);

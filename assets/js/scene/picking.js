@@ -1,6 +1,6 @@
 // Which row is under the pointer, and what to say about it.
 
-import { decode } from "./traces.js";
+import { decode } from "./marks.js";
 
 /** Every point that stands for a row. */
 export function* rowPoints(scene, arrays) {

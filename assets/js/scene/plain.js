@@ -1,14 +1,15 @@
 // Draws with Plotly.react alone, for a Plotly whose private parts are not as gl.js expects.
 //
-// Plotly's public camera cannot match the labels' lens, so the marks are projected here and drawn
+// Plotly's public camera cannot match the labels' lens, so the marks are projected first and drawn
 // as a flat figure whose units are pixels.
 
+import { flatten } from "./flatten.js";
+
 const CONFIG = { staticPlot: true };
-// From the sizes of Plotly's 3D marks to those of its flat ones.
-const DOT_SCALE = 2;
-const LINE_SCALE = 0.5;
+const DOT_SCALE = 0.9;
 
 export class PlainRenderer {
+  name = "react";
   #holder;
 
   constructor(holder) {
@@ -20,7 +21,7 @@ export class PlainRenderer {
   }
 
   /** Resolves once the figure has been painted, so that a drag does not starve the page. */
-  async build(traces, lens) {
+  async build(marks, lens) {
     const hidden = (range) => ({ visible: false, fixedrange: true, range });
     const layout = {
       width: lens.width,
@@ -32,55 +33,29 @@ export class PlainRenderer {
       xaxis: hidden([0, lens.width]),
       yaxis: hidden([lens.height, 0]),
     };
-    await Plotly.react(this.#holder, traces.map((trace) => flat(trace, lens)), layout, CONFIG);
+    const traces = flatten(marks, lens).flatMap(byShade).map(flatTrace);
+    await Plotly.react(this.#holder, traces, layout, CONFIG);
     await new Promise(requestAnimationFrame);
   }
-
-  async withImage(lens, scale, use) {
-    const image = new Image();
-    image.src = await Plotly.toImage(this.#holder, {
-      width: lens.width,
-      height: lens.height,
-      scale,
-    });
-    await image.decode();
-    use(image);
-  }
 }
 
-function flat({ style, points }, lens) {
-  const { x, y, z } = points(), { uid, mode, marker, line, color, opacity } = style;
-  let places = Array.from(x, (_, i) => [x[i], y[i], z[i]]), look;
-  if (mode === "markers") {
-    look = { mode, marker: { ...marker, size: DOT_SCALE * marker.size, line: { width: 0 } } };
-    if (marker.symbol.endsWith("-open")) look.marker.line.width = 1.5;
-  } else if (mode === "lines") {
-    look = { mode, line: { ...line, width: LINE_SCALE * line.width } };
-  } else {
-    const triangles = Array.from(
-      { length: x.length / 3 },
-      (_, i) => places.slice(3 * i, 3 * i + 3),
-    );
-    places = triangles.flatMap((corners) => [...cut(cut(corners, 1), -1), [NaN, NaN, NaN]]);
-    look = { mode: "none", fill: "toself", fillcolor: color, opacity };
-  }
-  const projected = places.map(lens.project);
-  return {
-    type: "scatter",
-    uid,
-    ...look,
-    x: projected.map(([x]) => x),
-    y: projected.map(([, y]) => y),
+/** A trace has only one fill. */
+function byShade({ style, shapes, fills }) {
+  if (!fills) return [{ style, shapes }];
+  return [...new Set(fills)].map((colour) => ({
+    style: { ...style, colour },
+    shapes: shapes.filter((_, i) => fills[i] === colour),
+  }));
+}
+
+function flatTrace({ style: { name, kind, colour: color, size, symbol, opacity }, shapes }, i) {
+  const line = { width: symbol?.endsWith("-open") ? 1.5 : 0 };
+  const look = {
+    dots: { mode: "markers", marker: { color, symbol, size: DOT_SCALE * size, line } },
+    lines: { mode: "lines", line: { color, width: size } },
+    triangles: { mode: "none", fill: "toself", fillcolor: color, opacity },
   };
-}
-
-/** The part of a polygon that is under the cube's top, or for a `side` of −1 over its bottom. */
-function cut(corners, side) {
-  return corners.flatMap((from, i) => {
-    const to = corners[(i + 1) % corners.length], share = (side - from[2]) / (to[2] - from[2]);
-    const crossing = share > 0 && share < 1
-      ? [from.map((v, axis) => v + share * (to[axis] - v))]
-      : [];
-    return side * from[2] <= 1 ? [from, ...crossing] : crossing;
-  });
+  const points = shapes.flatMap((shape) => kind === "dots" ? shape : [...shape, [NaN, NaN]]);
+  const [x, y] = [0, 1].map((axis) => points.map((point) => point[axis]));
+  return { type: "scatter", uid: `${name}-${i}`, ...look[kind], x, y };
 }

@@ -1,19 +1,21 @@
 // The scene element: it draws the latest frame through the user's camera.
 //
-// Events: "camera" when that moves, "pick" with a row (0 for none), "fault" with a sentence.
+// Events: "camera" when that moves, and "pick" with a row (0 for none).
+// The element's data-painter says what draws the marks: "preview" is SVG while Plotly gets ready,
+// then comes "webgl", "react", or "svg" where Plotly cannot draw.
 
 import { Camera, lensOf } from "./camera.js";
 import { listen } from "./gestures.js";
 import { NoWebGL, Renderer } from "./gl.js";
 import { labelsOf, readFonts, showLabels } from "./labels.js";
+import { lookOf, marksOf } from "./marks.js";
+import { Pace } from "./pace.js";
 import { hoverLines, nearestRow, rowPoints } from "./picking.js";
 import { PlainRenderer } from "./plain.js";
-import { tracesOf } from "./traces.js";
+import { marksSvg, sceneSvg, wallsSvg } from "./svg.js";
 
-const NO_WEBGL = "The picture needs WebGL, which this browser has switched off or lacks. " +
-  "The numbers still work.";
-
-const rgb = (hex) => `rgb(${hex.match(/\w\w/g).map((channel) => parseInt(channel, 16))})`;
+// How long a scene is out of sight before it gives up its WebGL context.
+const UNSEEN_MS = 1000;
 
 export class Scene extends EventTarget {
   camera = new Camera(() => this.#cameraMoved());
@@ -21,30 +23,48 @@ export class Scene extends EventTarget {
   carrier = () => null;
   #element;
   #parts = {};
-  #renderer;
+  // It is null until Plotly has loaded, and if Plotly cannot draw.
+  #renderer = null;
+  #pace = new Pace(() => this.#sharpen());
   #content = null;
   #look;
   #size;
   #pointer = null;
-  #building = null;
+  #walls = "";
+  #loading = true;
+  #building = false;
   // Whether something changed while the scene was being built.
   #outdated = false;
+  // Whether the renderer has built a picture, which it still holds.
+  #rendered = false;
   #queued = false;
-  #broken = false;
+  // A page may hold many framed scenes, so each waits to be seen.
+  #inSight = self === top;
+  #unseenTimer;
 
-  /** `plotly` resolves when the library has loaded. */
+  /** `plotly` resolves when the library has loaded, or has failed to. */
   constructor(element, plotly) {
     super();
     this.#element = element;
-    for (const name of ["plot", "labels", "hovertext"]) {
-      this.#parts[name] = element.appendChild(document.createElement("div"));
-      this.#parts[name].className = name;
+    for (const name of ["walls", "plot", "marks", "labels", "hovertext"]) {
+      const part = this.#parts[name] = ["walls", "marks"].includes(name)
+        ? document.createElementNS("http://www.w3.org/2000/svg", "svg")
+        : document.createElement("div");
+      element.appendChild(part).classList.add(name);
+      if (name !== "hovertext") part.setAttribute("aria-hidden", true);
     }
-    for (const name of ["plot", "labels"]) this.#parts[name].setAttribute("aria-hidden", true);
-    this.#renderer = new Renderer(this.#parts.plot, () => this.#draw());
-    this.#building = plotly.then(() => this.#built());
+    plotly.then(() => {
+      this.#loading = false;
+      if (globalThis.Plotly) this.#renderer = new Renderer(this.#parts.plot, () => this.#lost());
+      this.#draw();
+    });
     this.restyle();
     new ResizeObserver(() => this.restyle()).observe(element);
+    if (!this.#inSight) {
+      new IntersectionObserver((seen) => this.#sighted(seen.at(-1).isIntersecting)).observe(
+        element,
+      );
+    }
     listen(element, {
       turn: (...by) => this.#content?.scene.flat || this.camera.turn(...by),
       hover: (place) => this.#hover(place),
@@ -69,15 +89,9 @@ export class Scene extends EventTarget {
 
   /** Takes size, colours and weights from the stylesheet again. */
   restyle() {
-    const css = getComputedStyle(this.#element), colours = new Map();
-    const read = (name) => css.getPropertyValue(`--${name}`).trim();
-    this.#size = [this.#element.clientWidth, this.#element.clientHeight, parseFloat(css.fontSize)];
+    this.#look = lookOf(this.#element);
+    this.#size = [this.#element.clientWidth, this.#element.clientHeight, this.#look.em];
     readFonts(this.#parts.labels);
-    this.#look = {
-      scale: Math.round(10 * Number(read("weight")) * (this.#size[2] / 14) ** 0.8) / 10,
-      veil: Number(read("veil")),
-      colour: (name) => colours.get(name) ?? colours.set(name, rgb(read(name))).get(name),
-    };
     this.#draw();
   }
 
@@ -95,11 +109,11 @@ export class Scene extends EventTarget {
     return lensOf(this.camera.pose, this.#content.scene, ...this.#size);
   }
 
-  /** Calls `use` with the picture, freshly painted at this many pixels for each of the page's. */
-  async withImage(pixelRatio, use) {
-    while (this.#building) await this.#building;
-    if (!this.#content || this.#broken) throw new Error("There is no picture to save.");
-    await this.#renderer.withImage(this.lens, pixelRatio, use);
+  /** The picture as the text of an SVG file, or null if there is none. It needs no Plotly. */
+  svg(width = this.#size[0], height = this.#size[1]) {
+    if (!this.#content) return null;
+    const lens = lensOf(this.camera.pose, this.#content.scene, width, height, this.#look.em);
+    return sceneSvg(this.#content, lens, this.#look);
   }
 
   #cameraMoved() {
@@ -111,49 +125,91 @@ export class Scene extends EventTarget {
 
   #draw() {
     this.#queued = false;
-    this.#outdated = this.#building !== null;
-    if (!this.#content || this.#building || this.#broken || !this.#size[0]) return;
+    this.#outdated = this.#building;
+    if (!this.#content || !this.#size[0] || (this.#building && this.#rendered)) return;
     const { scene, arrays } = this.#content, { lens } = this;
-    const traces = tracesOf(scene, arrays, lens.walls, this.#look);
-    if (!traces.length) return;
-    if (this.#renderer.canMove(traces)) {
-      try {
-        this.#renderer.move(traces);
-        this.#renderer.paint(lens);
-      } catch (error) {
-        this.#fail(error);
-        return this.#draw();
-      }
-    } else {
-      this.#building = this.#renderer.build(traces, lens)
-        .catch((error) => this.#fail(error))
-        .then(() => this.#built());
+    const marks = marksOf(scene, arrays, lens.walls, this.#look);
+    const rendering = this.#renderer !== null && marks.length > 0;
+    if (rendering && !this.#building && (this.#inSight || this.#rendered)) {
+      this.#render(marks, lens);
     }
+    if (rendering && this.#rendered) this.#showPainter(this.#renderer.name);
+    else {
+      this.#parts.marks.innerHTML = marksSvg(marks, lens);
+      this.#showPainter(this.#loading || rendering ? "preview" : "svg");
+    }
+    const walls = wallsSvg(scene, lens, this.#look);
+    if (walls !== this.#walls) this.#parts.walls.innerHTML = this.#walls = walls;
     showLabels(this.#parts.labels, labelsOf(scene, lens));
     if (this.#pointer) this.#hover(this.#pointer);
   }
 
-  #built() {
-    this.#building = null;
-    // The fast renderer has yet to paint what it built.
-    if (this.#outdated || this.#renderer instanceof Renderer) this.#draw();
+  #showPainter(name) {
+    if (this.#element.dataset.painter === name) return;
+    this.#element.dataset.painter = name;
+    if (name === this.#renderer?.name) this.#parts.marks.replaceChildren();
   }
 
-  #fail(error) {
-    if (this.#renderer instanceof Renderer && !(error instanceof NoWebGL) && globalThis.Plotly) {
-      console.warn(`The scene is drawn the slow way. ${error.message}`);
-      const plot = Object.assign(document.createElement("div"), { className: "plot plain" });
-      plot.setAttribute("aria-hidden", true);
-      Plotly.purge(this.#parts.plot);
-      this.#parts.plot.replaceWith(plot);
-      this.#renderer = new PlainRenderer(this.#parts.plot = plot);
-      this.#outdated = true;
-      return;
+  #render(marks, lens) {
+    if (!this.#renderer.canMove(marks)) return this.#build(marks, lens);
+    try {
+      this.#renderer.move(marks);
+      this.#pace.moved();
+      this.#renderer.paint(lens, this.#pace.pixelRatio);
+    } catch (error) {
+      this.#fallBack(error);
+      if (this.#renderer) this.#build(marks, lens);
     }
-    this.#broken = true;
-    this.#element.classList.add("broken");
-    const detail = error instanceof NoWebGL ? NO_WEBGL : `The picture failed: ${error.message}`;
-    this.dispatchEvent(new CustomEvent("fault", { detail }));
+  }
+
+  async #build(marks, lens) {
+    this.#building = true;
+    try {
+      await this.#renderer.build(marks, lens);
+      this.#rendered = true;
+    } catch (error) {
+      this.#fallBack(error);
+    }
+    this.#building = false;
+    // Only Plotly.react paints as it builds.
+    const painted = this.#rendered && this.#renderer instanceof PlainRenderer;
+    if (painted && !this.#outdated) this.#showPainter(this.#renderer.name);
+    else this.#draw();
+  }
+
+  #sharpen() {
+    const still = this.#content && this.#rendered && !this.#building;
+    if (still) this.#renderer.paint?.(this.lens, this.#pace.pixelRatio);
+  }
+
+  /** From WebGL to Plotly.react, and from that, or for want of WebGL, to SVG. */
+  #fallBack(error) {
+    const retry = this.#renderer instanceof Renderer && !(error instanceof NoWebGL);
+    if (!(error instanceof NoWebGL)) console.warn(`The scene is drawn a slower way. ${error}`);
+    const plot = Object.assign(document.createElement("div"), { className: "plot plain" });
+    plot.setAttribute("aria-hidden", true);
+    Plotly.purge(this.#parts.plot);
+    this.#parts.plot.replaceWith(plot);
+    this.#parts.plot = plot;
+    this.#renderer = retry ? new PlainRenderer(plot) : null;
+    this.#rendered = false;
+  }
+
+  #lost() {
+    this.#rendered = false;
+    this.#draw();
+  }
+
+  #sighted(inSight) {
+    this.#inSight = inSight;
+    clearTimeout(this.#unseenTimer);
+    if (inSight) return this.#rendered || this.#draw();
+    this.#unseenTimer = setTimeout(() => {
+      if (this.#building) return this.#sighted(false);
+      if (!(this.#renderer instanceof Renderer)) return;
+      this.#renderer.release();
+      this.#lost();
+    }, UNSEEN_MS);
   }
 
   #nearest(place, radius) {

@@ -5,20 +5,23 @@ from typing import Any
 
 import numpy as np
 
+from regplane.components.engine.analysis.grouping import has_levels
 from regplane.components.engine.analysis.moves import Moves
 from regplane.components.engine.caching.turns import computing
 from regplane.components.engine.display.ticks import multiple, round_range, round_step
 from regplane.components.engine.settings.link import Link
-from regplane.components.engine.settings.shared import AT, ON_AXIS, SELECT
+from regplane.components.engine.settings.shared import AT, DISTANCE, ON_AXIS, SELECT
 from regplane.regression.design import Variable
 from regplane.regression.diagnostics import cooks_distance
 from regplane.regression.lazy import cached_property
 from regplane.regression.model import Regression
-from regplane.regression.table import Rows
+from regplane.regression.table import Floats, Rows
 
 MAX_DRAWN = 1000
 MAX_GROUPS = 7
 EXTREMES = 10
+# These views slice along either of two predictors, so each needs an axis.
+SLICING_VIEWS = ("slopes",)
 
 
 class Arrangement:
@@ -28,9 +31,9 @@ class Arrangement:
         """`memos` lasts for as long as the fit is cached."""
         self._regression, self._link, self._moves, self._memos = regression, link, moves, memos
         variables = self._in_order()
-        rest = variables[2:]
-        self.axes = variables[:2]
-        self.group = next((v for v in rest if v.categorical and len(v.levels) <= MAX_GROUPS), None)
+        self.axes = variables[: 1 if self._second_is_colour(variables) else 2]
+        rest = variables[len(self.axes) :]
+        self.group = next(filter(self._can_be_colour, rest), None)
         self.held = [variable for variable in rest if variable is not self.group]
 
     def value_at(self, variable: Variable) -> float:
@@ -40,6 +43,8 @@ class Arrangement:
             return chosen if chosen in variable.levels else variable.levels[0]
         if chosen is not None:
             return chosen
+        if variable not in self.held and self._has_levels(variable):
+            return variable.levels[0]
         step = slider_range(variable)[2]
         rounded = multiple(round(variable.mean / step), step)
         if variable.extent[0] < rounded < variable.extent[1]:
@@ -64,9 +69,25 @@ class Arrangement:
         """Their row numbers in the table, counted from 1."""
         return self._regression.rows[self.drawn] + 1
 
+    def _has_levels(self, variable: Variable) -> bool:
+        """The other distances take a column of 0 and 1 as a number like any other."""
+        return has_levels(variable) if self._link[DISTANCE] == "vertical" else variable.categorical
+
+    def _can_be_colour(self, variable: Variable) -> bool:
+        return self._has_levels(variable) and len(variable.levels) <= MAX_GROUPS
+
+    def _second_is_colour(self, variables: list[Variable]) -> bool:
+        """Groups get a line each on a flat picture, unless the link gives them the second axis."""
+        chosen = self._link.family(ON_AXIS).get("2") in self._regression.design.predictors
+        if len(variables) < 2 or chosen or self._link.values.get("view") in SLICING_VIEWS:
+            return False
+        return self._can_be_colour(variables[1]) and all(map(self._has_levels, variables[2:]))
+
     def _in_order(self) -> list[Variable]:
         predictors = self._regression.design.predictors
-        order = sorted(predictors, key=lambda name: predictors[name].categorical)
+        # Numbers have first claim on an axis, and then categories with too many levels to colour.
+        ranks = {n: (self._has_levels(v), self._can_be_colour(v)) for n, v in predictors.items()}
+        order = sorted(predictors, key=ranks.__getitem__)
         # In the order of the link, so that the later of two choices of one predictor holds.
         for number, name in self._link.family(ON_AXIS).items():
             if name in predictors and number in ("1", "2")[: len(order)]:
@@ -82,9 +103,14 @@ class Arrangement:
         measures = abs(fit.residuals), fit.leverage, cooks_distance(fit)
         far = [np.argpartition(-values, EXTREMES)[:EXTREMES] for values in measures]
         share = (MAX_DRAWN - len(ends) - len(far) * EXTREMES - 10) / fit.n
-        # Multiples of the golden ratio fill the unit interval evenly, and never fall into step.
-        order = self._regression.rows.astype(np.uint32) * np.uint32(2_654_435_769)
-        return np.unique(np.concatenate([np.flatnonzero(order < share * 2**32), ends, *far]))
+        spread = np.flatnonzero(scattered(self._regression.rows) < share)
+        return np.unique(np.concatenate([spread, ends, *far]))
+
+
+def scattered(rows: Rows) -> Floats:
+    """A number from 0 to 1 for each row, which depends on nothing but the row's number."""
+    # Multiples of the golden ratio fill the unit interval evenly, and never fall into step.
+    return rows.astype(np.uint32) * np.uint32(2_654_435_769) / 2**32
 
 
 def slider_range(variable: Variable, pad: float = 0.04) -> tuple[float, float, float]:

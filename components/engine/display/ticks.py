@@ -64,5 +64,6 @@ def date_ticks(low: float, high: float) -> Ticks:
 
 def variable_ticks(variable: Variable, low: float, high: float) -> Ticks:
     if variable.categorical:
-        return tuple((float(i), level_name(variable, i, 16)) for i in variable.levels)
+        letters = 24 if len(variable.levels) <= 3 else 16
+        return tuple((float(i), level_name(variable, i, letters)) for i in variable.levels)
     return date_ticks(low, high) if variable.column.kind == "date" else number_ticks(low, high)

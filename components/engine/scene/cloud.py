@@ -6,13 +6,16 @@ Points are 3 × k arrays of first predictor, second predictor and response.
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from regplane.components.engine.analysis import Analysis
-from regplane.components.engine.analysis.arrangement import MAX_DRAWN
+from regplane.components.engine.analysis.arrangement import MAX_DRAWN, scattered
+from regplane.components.engine.analysis.grouping import has_levels
+from regplane.components.engine.scene.grid import STRIP
 from regplane.regression.estimators.distances import DISTANCES
 from regplane.regression.estimators.least_squares import least_squares_surface
 from regplane.regression.lazy import cached_property
-from regplane.regression.table import Floats
+from regplane.regression.table import Floats, Rows
 
 
 class Cloud:
@@ -30,6 +33,10 @@ class Cloud:
             row[:] = variable.values[drawn]
         self.observed[2] = analysis.fit.y[drawn]
 
+        # Whether the only axis has levels, so that the rows fall into cells.
+        self.in_cells = not self.plane and [*map(has_levels, analysis.arranged.axes)] == [True]
+        self.curved = not analysis.design.additive
+
         self.fitted = self.surface.fitted(drawn)
         if self.plane:
             self.residuals = self.plane.distances[drawn]
@@ -41,6 +48,33 @@ class Cloud:
         if self.held:
             self.feet[2] = self.heights_at(self.observed, self.groups)
             self.points = self.feet + np.outer([0, 0, 1], self.residuals)
+        if self.in_cells:
+            sideways = np.outer(
+                [1, 0, 0], self._across_cell(analysis.arranged.drawn_rows, self.groups)
+            )
+            self.points, self.feet = self.points + sideways, self.feet + sideways
+
+    @property
+    def cell_width(self) -> float:
+        """The groups stand side by side within each level of the axis."""
+        group = self.analysis.arranged.group
+        return 2.6 * STRIP / len(group.levels) if group else 2 * STRIP
+
+    def cell_offset(self, position: Any) -> Any:
+        """From a level's tick to the middle of a cell, given its group's position."""
+        group = self.analysis.arranged.group
+        return self.cell_width * (position - (len(group.levels) - 1) / 2) if group else 0.0
+
+    def _across_cell(self, rows: Rows, groups: Floats | None) -> Floats:
+        """Rows are spread across their cell, so that they and their residuals can be told apart."""
+        group = self.analysis.arranged.group
+        positions = np.searchsorted(group.levels, groups) if group and groups is not None else 0
+        return self.cell_offset(positions) + 0.8 * self.cell_width * (scattered(rows) - 0.5)
+
+    @cached_property
+    def below(self) -> NDArray[np.bool]:
+        """Which points lie under the surface, by more than rounding."""
+        return self.feet[2] - self.points[2] > 1e-12 * np.abs(self.points[2]).max()
 
     @cached_property
     def adjusted(self) -> list[int]:
@@ -48,6 +82,8 @@ class Cloud:
         if not self.held:
             return []
         shifts = np.abs(self.points - self.observed).max(axis=1)
+        if self.in_cells:
+            shifts[0] = 0
         return np.flatnonzero(shifts > 1e-12 * np.abs(self.observed).max(axis=1)).tolist()
 
     def values_at(self, places: Floats, group: Any = None) -> dict[str, Any]:
@@ -114,5 +150,8 @@ class Cloud:
             # A plane of other distances may stand upright, and so have no heights to adjust by.
             surface = least_squares_surface(analysis.regression) if self.plane else self.surface
             points[2] += surface.mean_at(values | self.held) - surface.mean_at(values)
+        if self.in_cells:
+            group = analysis.arranged.group
+            points[0] += self._across_cell(rows + 1, values[group.name] if group else None)
         known = np.isfinite(points).all(axis=0)
         return rows[known] + 1.0, points[:, known]

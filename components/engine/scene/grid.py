@@ -5,16 +5,16 @@ from functools import lru_cache
 
 import numpy as np
 
-from regplane.components.engine.scene.box import Range
+from regplane.components.engine.analysis.grouping import has_levels
 from regplane.regression.design import Variable
 from regplane.regression.lazy import cached_property
 from regplane.regression.table import Floats, Rows
 
 CURVED_STEPS = 24
 WIRES = 6
-INSET = 0.02
 STRIP = 0.32
 
+Range = tuple[float, float]
 # A numeric axis's ends and number of steps, or a categorical axis's levels.
 Ruler = tuple[float, float, int] | frozenset[int]
 
@@ -29,6 +29,9 @@ class Grid:
     triangles: Rows
     border: Rows
     wires: Rows
+    # The lines through the middle, one along each axis.
+    spines: Rows
+    curved: bool
 
     @cached_property
     def landmarks(self) -> Rows:
@@ -40,10 +43,11 @@ class Grid:
         return np.concatenate([self.places, heights[None]])
 
 
-def ruler(variable: Variable, ends: Range, curved: bool) -> Ruler:
-    if variable.categorical:
+def ruler(variable: Variable, ends: Range, curved: bool, clearance: float = 0.02) -> Ruler:
+    """`clearance` is the share of the axis that is left bare at each end."""
+    if has_levels(variable):
         return frozenset(variable.levels)
-    margin = INSET * (ends[1] - ends[0])
+    margin = clearance * (ends[1] - ends[0])
     low, high = ends[0] + margin, ends[1] - margin
     if variable.transform == "log":
         low = max(low, 0.8 * variable.extent[0])
@@ -69,14 +73,16 @@ def grid(first: Ruler, second: Ruler | None) -> Grid:
         triangles=np.transpose(corners).ravel(),
         border=along(one.edges, other.edges),
         wires=along(one.wires, other.wires),
+        spines=along(one.middles, other.middles),
+        curved=any(isinstance(each, tuple) and each[2] > 1 for each in (first, second)),
     )
 
 
 class _Nodes:
-    """One axis of a grid. `cells` joins nodes in pairs; `edges` and `wires` carry lines."""
+    """One axis of a grid. `cells` joins nodes in pairs; the other indices carry lines."""
 
     def __init__(self, ruler: Ruler | None) -> None:
-        self.wires = np.empty(0, dtype=np.intp)
+        self.wires = self.middles = np.empty(0, dtype=np.intp)
         if ruler is None:
             self.places = self.values = np.zeros(1)
             self.cells, self.edges = np.empty((2, 0), dtype=np.intp), np.arange(1)
@@ -85,6 +91,7 @@ class _Nodes:
             self.places = self.values + np.tile([-STRIP, STRIP], len(ruler))
             self.edges = np.arange(len(self.values))
             self.cells = self.edges.reshape(-1, 2).T
+            self.middles = self.cells[0]
         else:
             low, high, steps = ruler
             last = max(steps, WIRES)
@@ -92,3 +99,4 @@ class _Nodes:
             joints = np.arange(0, last + 1, last // steps)
             self.cells, self.edges = np.array([joints[:-1], joints[1:]]), np.array([0, last])
             self.wires = np.arange(0, last, last // WIRES)[1:]
+            self.middles = np.array([last // 2])

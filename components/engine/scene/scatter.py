@@ -1,34 +1,40 @@
 """A scene that holds a fitted model's cloud, and can draw surfaces over its floor."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from regplane.components.engine.display.names import own_name, unit_of, variable_name
 from regplane.components.engine.display.ticks import number_ticks, variable_ticks
-from regplane.components.engine.scene.box import Box, Range
+from regplane.components.engine.scene.box import Box
 from regplane.components.engine.scene.cloud import Cloud
-from regplane.components.engine.scene.grid import Grid, grid, ruler
+from regplane.components.engine.scene.crossing import crossing_points, crossing_segments
+from regplane.components.engine.scene.grid import Grid, Range
 from regplane.components.engine.scene.scene import Axis, Scene
+from regplane.components.engine.scene.sheet import is_sliced, sheet_grid
 from regplane.regression.design import Variable
 from regplane.regression.lazy import cached_property
 from regplane.regression.surface import Surface
 from regplane.regression.table import Floats
 
 TITLE_LETTERS = 28
+# A sheet is pale and fairly opaque, so that it veils what lies behind it.
+TINT = 0.38
 
 
 class Scatter(Scene):
     def __init__(self, cloud: Cloud, box: Box) -> None:
         analysis = cloud.analysis
         floor: list[Axis | None] = [
-            _axis(v, box.ranges[i]) for i, v in enumerate(analysis.arranged.axes)
+            _axis(v, box.ranges[i], levels=is_sliced(cloud, i))
+            for i, v in enumerate(analysis.arranged.axes)
         ]
         upright = _axis(analysis.response, box.ranges[2], transformed=True)
         axes = [*[*floor, None][:2], upright]
         for i in cloud.adjusted:
             if axis := axes[i]:
-                axes[i] = Axis(f"adjusted {axis.title}", axis.ticks)
+                axes[i] = replace(axis, title=f"adjusted {axis.title}")
         super().__init__(box, axes, flat=len(floor) == 1)
         self.analysis, self.cloud = analysis, cloud
         self.colour = "hand" if analysis.surface.method == "by hand" else "plane"
@@ -39,17 +45,15 @@ class Scatter(Scene):
 
     @cached_property
     def grid(self) -> Grid:
-        return self.grid_for(curved=not self.analysis.design.additive)
+        return self.grid_for(self.cloud.curved)
 
     def grid_for(self, curved: bool) -> Grid:
-        rulers = [
-            ruler(v, self.box.ranges[i], curved) for i, v in enumerate(self.analysis.arranged.axes)
-        ]
-        return grid(rulers[0], None if self.flat else rulers[1])
+        return sheet_grid(self.cloud, self.box.ranges, curved)
 
-    def nodes_of(self, surface: Surface, group: Any = None) -> Floats:
+    def nodes_of(self, surface: Surface, group: Any = None, on: Grid | None = None) -> Floats:
         """The grid, lifted onto a surface."""
-        return self.grid.lifted(surface.mean_at(self.cloud.values_at(self.grid.values, group)))
+        on = on or self.grid
+        return on.lifted(surface.mean_at(self.cloud.values_at(on.values, group)))
 
     def heights(self, coefficients: Floats) -> Floats:
         """At each node of the grid, for each column of other coefficients of the same terms."""
@@ -62,7 +66,22 @@ class Scatter(Scene):
         self.outline(f"{name}-border", nodes, colour, 3.5 if self.flat else 1.6, on)
         if not self.flat:
             self.wires(f"{name}-wires", nodes, f"{colour}-faint", on)
-            self.triangles(name, nodes[:, on.triangles], colour, opacity)
+            look = {"tint": TINT, "shaded": on.curved}
+            self.triangles(name, nodes[:, on.triangles], colour, opacity / TINT, **look)
+
+    def crossing(self, name: str, one: Floats, other: Floats, on: Grid | None = None) -> bool:
+        """Marks where two surfaces with the same grid cross, and says whether they do."""
+        with np.errstate(all="ignore"):
+            gaps = one[2] - other[2]
+        if not np.isfinite(gaps).all() or min(gaps.max(), -gaps.min()) < 1e-9 * self.box.half[2, 0]:
+            return False
+        if self.flat:
+            points = crossing_points(one, gaps, on or self.grid)
+            inside = np.abs(self.box.to_cube(points)[2]) <= 1
+            self.dots(name, points[:, inside], "ink", 13, symbol="circle-open")
+        else:
+            self.lines(name, *crossing_segments(one, gaps, on or self.grid), "ink", 1.8, dash=True)
+        return self.has(name)
 
     def outline(
         self,
@@ -94,7 +113,7 @@ class Scatter(Scene):
         self.label(text, nodes[:, (on or self.grid).landmarks], colour)
 
 
-def _axis(variable: Variable, ends: Range, transformed: bool = False) -> Axis:
+def _axis(variable: Variable, ends: Range, transformed: bool = False, levels: bool = False) -> Axis:
     """The floor keeps the predictors' own units, so a transform shows as a curve."""
     if transformed and variable.transform:
         title, unit = variable_name(variable, TITLE_LETTERS), unit_of(variable)
@@ -102,4 +121,6 @@ def _axis(variable: Variable, ends: Range, transformed: bool = False) -> Axis:
     else:
         title, unit = own_name(variable, TITLE_LETTERS), variable.column.unit
         ticks = variable_ticks(variable, *ends)
-    return Axis(f"{title} ({unit})" if unit else title, ticks)
+    if levels and not variable.categorical:
+        ticks = (0.0, "0"), (1.0, "1")
+    return Axis(f"{title} ({unit})" if unit else title, ticks, levels)

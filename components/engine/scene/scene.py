@@ -19,6 +19,8 @@ from regplane.regression.table import Floats
 class Axis:
     title: str
     ticks: Ticks
+    # Whether the ticks name levels, none of which can be told from its neighbours.
+    levels: bool = False
 
 
 class Scene:
@@ -33,6 +35,8 @@ class Scene:
         # The point that can be picked up, and the slider that moves it along each axis.
         self.handle: dict[str, Any] | None = None
         self.captions: list[str] = []
+        # Lines of text, each with its colour, for a corner of the picture.
+        self.key: list[tuple[str, str]] = []
 
     def dots(self, name: str, points: Floats, colour: str, size: float, **more: Any) -> None:
         """`more` may hold a symbol, a wall, and `hover`: captions, values and digits."""
@@ -45,20 +49,32 @@ class Scene:
         starts, ends = _clip(self.box.to_cube(starts), self.box.to_cube(ends))
         self._add(name, "lines", starts, colour, width, ends=ends, **more)
 
-    def triangles(self, name: str, corners: Floats, colour: str, opacity: float) -> None:
-        """Three consecutive points make a triangle. The graphics card cuts them off at the box."""
+    def triangles(
+        self, name: str, corners: Floats, colour: str, opacity: float, **more: Any
+    ) -> None:
+        """A facet with corners a, b, c and d comes as a, b, c, a, c, d. It is cut off at the box.
+
+        `more` may hold `tint`, the share of the colour in a mix with the paper's, and `shaded`.
+        """
         corners = self.box.to_cube(corners)
         if not np.abs(corners).max(initial=0) < 1e6:
-            sound = (np.abs(corners) < 1e6).all(axis=0).reshape(-1, 3).all(axis=1)
-            corners = corners[:, np.repeat(sound, 3)]
-        self._add(name, "triangles", corners, colour, opacity)
+            sound = (np.abs(corners) < 1e6).all(axis=0).reshape(-1, 6).all(axis=1)
+            corners = corners[:, np.repeat(sound, 6)]
+        self._add(name, "triangles", corners, colour, opacity, **more)
 
-    def label(self, text: str, points: Any, colour: str, wall: int | None = None) -> None:
-        """The browser chooses among the points. Those inside the box have first claim."""
+    def label(
+        self, text: str, points: Any, colour: str, wall: int | None = None, **more: Any
+    ) -> None:
+        """The browser chooses among the points. Those inside the box have first claim.
+
+        `more` may hold `centred`, for a label that stands right over or under its point.
+        """
         places = self.box.to_cube(np.reshape(points, (3, -1))).T.tolist()
         inside = [place for place in places if -1.01 < place[2] < 1.01]
         if chosen := inside or [[x, y, math.copysign(1, z)] for x, y, z in places if z == z]:
-            self.labels.append({"text": text, "places": chosen, "colour": colour, "wall": wall})
+            self.labels.append(
+                {"text": text, "places": chosen, "colour": colour, "wall": wall} | more
+            )
 
     def _add(
         self, name: str, kind: str, points: Floats, colour: str, size: float, **more: Any

@@ -37,6 +37,7 @@ def encode(scene: Scene, pool: Pool) -> dict[str, Any]:
         "handle": scene.handle,
         "marks": [_mark(mark, pool) for mark in scene.marks],
         "labels": scene.labels,
+        "key": scene.key,
     }
 
 
@@ -44,7 +45,7 @@ def _axis(axis: Axis | None, low: float, high: float) -> dict[str, Any] | None:
     if axis is None:
         return None
     ticks = [[(2 * value - low - high) / (high - low), text] for value, text in axis.ticks]
-    return {"title": axis.title, "ticks": ticks}
+    return {"title": axis.title, "ticks": ticks, "levels": axis.levels}
 
 
 def _mark(mark: dict[str, Any], pool: Pool) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from regplane.components.engine.scene import draw_scene
 from regplane.components.engine.scene.layers.shadows import SIMPLE_LINES
 from regplane.components.engine.scene.scatter import Scatter
 from regplane.components.engine.settings.kinds import Flag, Number, Thing
+from regplane.components.engine.settings.shared import SELECT
 from regplane.components.engine.views.view import (
     Content,
     Fact,
@@ -27,13 +28,14 @@ from regplane.components.engine.views.view import (
 from regplane.regression.estimators.by_hand import Bowl
 from regplane.regression.resampling import ellipse
 from regplane.regression.surface import Surface
-from regplane.regression.table import Floats
+from regplane.regression.table import Floats, Rows
 
 HAND = Number("hand.", "Your plane", 0, about=Thing.FIT, also_resets=("reveal",))
 REVEAL = Number("reveal", "Best plane", 0, 0, 1, 0.02, about=Thing.FIT)
 SQUARES = Flag("squares", "Draw the squares", False)
 HIDES = (SIMPLE_LINES,)
 CLOSE = 0.01
+MOST_SQUARES = {"flat": 8, "solid": 5}
 
 
 def needs_a_slope(analysis: Analysis) -> str:
@@ -106,6 +108,7 @@ def draw(analysis: Analysis) -> Content:
         nodes = scatter.nodes_of(bowl.surface(attempt.own))
         scatter.outline("yours", nodes, "hand", 1.8, dash=True)
         scatter.name_surface("yours", nodes, "hand")
+        scatter.crossing("yours-crossing", nodes, scatter.nodes_of(analysis.surface))
     if analysis.link[SQUARES]:
         _draw_squares(scatter)
     verdict = _verdict(analysis, rss, bowl.rss(attempt.own), attempt.found, attempt.glide)
@@ -120,7 +123,7 @@ def _notes(analysis: Analysis, bowl: Bowl) -> Markup:
         notes.append("Height is the mean of the fitted values.")
     if len(bowl.columns) == 2:
         at = ", at any one height" if fit.intercept else ""
-        notes.append(f"Each contour joins coefficients with the same sum of squares{at}.")
+        notes.append(f"Each contour joins coefficients with the same RSS{at}.")
     if fit.df_model > len(bowl.columns):
         notes.append("The other terms keep their least-squares estimates.")
     return hint(" ".join(notes)) if notes else NOTHING
@@ -128,18 +131,42 @@ def _notes(analysis: Analysis, bowl: Bowl) -> Markup:
 
 def _draw_squares(scatter: Scatter) -> None:
     """Each leans towards the middle, so that it stays inside the box."""
-    top, foot = scatter.cloud.points, scatter.cloud.feet
+    cloud, rows = scatter.cloud, _squared_rows(scatter)
+    top, foot = cloud.points[:, rows], cloud.feet[:, rows]
     side = np.zeros_like(top)
     inwards = np.where(top[0] > scatter.box.centre[0], -1, 1)
     side[0] = inwards * np.abs(top[2] - foot[2]) * scatter.box.half[0] / scatter.box.half[2]
-    corners = np.stack([top, foot, foot + side, top, foot + side, top + side], axis=2)
-    scatter.triangles("squares", corners.reshape(3, -1), "points", 0.07)
+    corners = np.stack([top, foot, foot + side, top + side], axis=2)
+    scatter.triangles("squares", corners[:, :, [0, 1, 2, 0, 2, 3]].reshape(3, -1), "points", 0.1)
+    ends = np.roll(corners, 1, axis=2)
+    scatter.lines("squares-border", corners.reshape(3, -1), ends.reshape(3, -1), "points", 0.8)
     scatter.square = True
+    if len(rows) < scatter.analysis.fit.n:
+        scatter.captions.append(f"Only {len(rows)} of the squares that RSS adds up are drawn.")
+
+
+def _squared_rows(scatter: Scatter) -> Rows:
+    """Few enough to be told apart: a typical row from each stretch of the first axis.
+
+    They stay the same while the plane moves. A selected row is always among them.
+    """
+    analysis, most = scatter.analysis, MOST_SQUARES["flat" if scatter.flat else "solid"]
+    across = scatter.cloud.points[0]
+    if len(across) <= most:
+        return np.arange(len(across))
+    sizes = np.abs(analysis.fit.residuals[analysis.arranged.drawn])
+    unusual = np.abs(sizes - sizes.mean())
+    stretches = np.digitize(across, np.linspace(across.min(), across.max(), most + 1)[1:-1])
+    typical = [np.where(stretches == i, unusual, np.inf).argmin() for i in np.unique(stretches)]
+    selected = np.flatnonzero(analysis.arranged.drawn_rows == analysis.link[SELECT])
+    return np.union1d(typical, selected)
 
 
 def _verdict(analysis: Analysis, rss: float, own_rss: float, found: bool, glide: float) -> Markup:
     least, shape = analysis.fit.rss, shape_name(analysis.design)
-    score = tag("p", "Sum of squared residuals: ", tinted(number(rss), "points"), class_="score")
+    score = tag(
+        "p", "Residual sum of squares (RSS): ", tinted(number(rss), "points"), class_="score"
+    )
     rivals = (
         shape if analysis.fit.intercept and analysis.design.additive else "choice of coefficients"
     )
@@ -169,7 +196,7 @@ def _map(
         trials = np.linspace(*ranges[0], 61)
         curve = bowl.rss(np.r_[shown[:-1], best]) + (bowl.upper[0, 0] * (trials - best[0])) ** 2
         top = round_range(0, max(curve.max(), bowl.rss(shown)))[1]
-        chart = Chart(sliders[0].label, "Sum of squares", ranges[0], (0, top))
+        chart = Chart(sliders[0].label, "RSS", ranges[0], (0, top))
         chart.curve(trials, curve, "contour")
         here = slopes[0], bowl.rss(shown)
     else:
@@ -184,7 +211,7 @@ def _map(
     chart.label(
         *here, "best" if colour == "plane" else "shown" if analysis.link[REVEAL] else "you", colour
     )
-    return chart.html("The sum of squares at each slope")
+    return chart.html("RSS at each slope")
 
 
 VIEW = View(

@@ -13,9 +13,9 @@ from regplane.components.engine.display.numbers import count, number, percent
 from regplane.components.engine.display.terms import explained
 from regplane.components.engine.display.ticks import number_ticks, round_range
 from regplane.components.engine.scene import draw_scene
+from regplane.components.engine.scene.fan import draw_fan, fan_room
 from regplane.components.engine.scene.layers.residuals import RESIDUALS
 from regplane.components.engine.scene.layers.shadows import SIMPLE_LINES
-from regplane.components.engine.scene.scatter import Scatter
 from regplane.components.engine.settings.kinds import Flag, Whole
 from regplane.components.engine.settings.shared import NOISE
 from regplane.components.engine.views.assumptions import failed_assumptions, what_is_missing
@@ -32,7 +32,6 @@ from regplane.components.engine.views.view import (
     View,
     chosen_column,
     column_name,
-    held_values,
     needs_estimates,
     needs_vertical,
     slope_columns,
@@ -45,7 +44,6 @@ SAMPLES = Whole(
 )
 ELLIPSE = Flag("ellipse", "Plot two coefficients together", False)
 HIDES = (RESIDUALS, SIMPLE_LINES)
-FAN = 20
 STACK = 50
 BARS = 24
 LABEL_ROOM = 19
@@ -84,8 +82,8 @@ def controls(analysis: Analysis) -> Markup:
 def draw(analysis: Analysis) -> Content:
     asked = int(analysis.link[SAMPLES])
     draws = draw_samples(analysis, min(asked, most_samples(analysis)))
-    scatter = draw_scene(analysis, skip=HIDES)
-    _draw_fan(scatter, draws)
+    scatter = draw_scene(analysis, skip=HIDES, include=fan_room(analysis))
+    draw_fan(scatter, draws.samples.estimates)
     column = chosen_column(analysis)
     covered = draws.samples.covers(column, draws.target(column))
     limit = NOTHING
@@ -105,25 +103,6 @@ def draw(analysis: Analysis) -> Content:
         "spread": Fact.of(estimates.std(ddof=1)) if len(covered) > 1 else Fact(),
     }
     return Content(scatter, join(panel), facts=facts)
-
-
-def _draw_fan(scatter: Scatter, draws: Draws) -> None:
-    analysis, recent = scatter.analysis, draws.samples.estimates[-FAN:]
-    if not len(recent):
-        return
-    heights = scatter.heights(recent.T)
-    scatter.outlines("fan", heights, "plane-faint", 1)
-    scatter.outlines("newest", heights[:, -1:], "ink", 1.8)
-    if analysis.design.additive:
-        corners = scatter.gather(heights[:, -6:], scatter.grid.triangles)
-        scatter.triangles("fan-fill", corners, "plane", 0.03)
-    group = (
-        f", for {held_values(analysis, [analysis.arranged.group])}"
-        if analysis.arranged.group
-        else ""
-    )
-    caption = f"The last {len(recent)} samples{group}; the newest is bold."
-    scatter.captions.append(caption if len(recent) > 1 else f"One sample is outlined{group}.")
 
 
 def _count(analysis: Analysis, draws: Draws, column: int, covered: NDArray[np.bool]) -> Markup:

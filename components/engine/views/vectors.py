@@ -40,13 +40,13 @@ def draw(analysis: Analysis) -> Content:
     _arrow(scene, "y", origin, y, "ink", "y")
     _arrow(scene, "fitted", origin, fitted, "plane", "ŷ")
     _arrow(scene, "residual", origin + fitted, y - fitted, "points", "")
-    scene.label("residual", origin + (y + fitted) / 2, "points")
+    scene.label("residual, e", origin + (y + fitted) / 2, "points")
     scene.label("span of the predictors", [1, -1, FLOOR], "plane")
     if analysis.fit.ssr and analysis.fit.rss:
         back, up = -0.09 * fitted / np.hypot.reduce(fitted), np.array([0, 0, 0.09])
         corner = np.transpose(origin + fitted + np.array([back, back + up, up]))
         scene.lines("right-angle", corner[:, :2], corner[:, 1:], "ink", 1.5)
-    scene.captions.append("Not the scatter’s space: here a whole column is one arrow.")
+    scene.captions.append("In this picture, each arrow stands for a whole column of the table.")
     return Content(scene, _text(analysis))
 
 
@@ -64,9 +64,9 @@ def _arrow(scene: Scene, name: str, start: Floats, run: Floats, colour: str, tex
 def _text(analysis: Analysis) -> Markup:
     fit = analysis.fit
     rows = [
-        ("y, SST", number(fit.sst)),
-        (tinted("ŷ, SSR"), number(fit.ssr)),
-        (tinted("residual, RSS", "points"), number(fit.rss)),
+        ("y: total (SST)", number(fit.sst)),
+        (tinted("ŷ: regression (SSR)"), number(fit.ssr)),
+        (tinted("e: residual (RSS)", "points"), number(fit.rss)),
     ]
     centred = " Each column has its mean taken off." if fit.intercept else ""
     return join(

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from regplane.components.engine.display.names import level_name, shape_name
-from regplane.components.engine.scene.grid import INSET, grid
+from regplane.components.engine.display.names import shape_name
+from regplane.components.engine.scene.layers.groups import draw_cells, draw_groups
 from regplane.components.engine.scene.layers.layer import Layer
 from regplane.components.engine.scene.scatter import Scatter
+from regplane.components.engine.scene.sheet import implicit_sheet
 from regplane.components.engine.settings.kinds import Flag
 from regplane.regression.table import Floats
 
-OPACITY = 0.2
+OPACITY = 0.19
 
 
 def draw(scatter: Scatter) -> None:
@@ -17,17 +18,14 @@ def draw(scatter: Scatter) -> None:
     if cloud.plane:
         _draw_implicit(scatter)
         return
-    if analysis.arranged.group:
-        for i, level in enumerate(analysis.arranged.group.levels):
-            nodes = scatter.nodes_of(analysis.surface, level)
-            scatter.surface(f"plane-{i}", nodes, f"group-{i}", 0.6 * OPACITY)
-            scatter.name_surface(
-                level_name(analysis.arranged.group, level, 20), nodes, f"group-{i}"
-            )
+    if cloud.in_cells:
+        draw_cells(scatter)
+    elif analysis.arranged.group:
+        scatter.normal = _normal(scatter, draw_groups(scatter, analysis.arranged.group))
     else:
         nodes = scatter.nodes_of(analysis.surface)
         scatter.surface("plane", nodes, scatter.colour, OPACITY)
-    scatter.normal = _normal(scatter, nodes)
+        scatter.normal = _normal(scatter, nodes)
     if analysis.surface.method == "least squares":
         _draw_former(scatter)
     if scatter.colour == "plane":
@@ -45,22 +43,12 @@ def _normal(scatter: Scatter, nodes: Floats) -> list[float]:
 
 
 def _draw_implicit(scatter: Scatter) -> None:
-    """Solved for whichever axis it faces most, so that an upright plane is no special case."""
-    normal, offset = scatter.cloud.slice_of_plane
-    box = scatter.box
-    facing, shift = normal * box.half[:, 0], offset + float(normal @ box.centre[:, 0])
-    if not facing.any():
+    if not (sheet := implicit_sheet(scatter.cloud)):
         scatter.captions.append("This plane involves only held predictors, so it misses the scene.")
         return
-    solved = int(np.abs(facing).argmax())
-    free = [axis for axis in ((0, 2) if scatter.flat else (0, 1, 2)) if axis != solved]
-    ruler = INSET - 1, 1 - INSET, 1
-    sheet = grid(ruler, None if scatter.flat else ruler)
-    nodes = np.zeros((3, sheet.places.shape[1]))
-    nodes[free] = sheet.places[: len(free)]
-    nodes[solved] = -(shift + facing @ nodes) / facing[solved]
-    scatter.surface("plane", box.from_cube(nodes), "plane", OPACITY, sheet)
-    scatter.normal = (facing / abs(facing[solved])).tolist()
+    scatter.surface("plane", sheet[1], "plane", OPACITY, sheet[0])
+    facing = scatter.cloud.slice_of_plane[0] * scatter.box.half[:, 0]
+    scatter.normal = (facing / np.abs(facing).max()).tolist()
 
 
 def _draw_former(scatter: Scatter) -> None:
@@ -70,6 +58,8 @@ def _draw_former(scatter: Scatter) -> None:
         if not scatter.flat:
             scatter.triangles("former-fill", nodes[:, scatter.grid.triangles], "muted", 0.08)
         scatter.name_surface("before", nodes, "muted")
+        if not scatter.flat:
+            scatter.crossing("former-crossing", nodes, scatter.nodes_of(scatter.analysis.surface))
 
 
 def _draw_rivals(scatter: Scatter) -> None:

@@ -1,13 +1,14 @@
-"""The rows themselves: coloured by group, ringed when selected, and hollow when left out."""
+"""The rows themselves: coloured by group, hollow under the surface, and crossed when left out."""
 
 from typing import Any
 
 import numpy as np
 
-from regplane.components.engine.display.names import variable_name
+from regplane.components.engine.display.names import shape_name, variable_name
 from regplane.components.engine.display.numbers import digits_to_reach
 from regplane.components.engine.scene.cloud import Cloud
 from regplane.components.engine.scene.layers.layer import Layer
+from regplane.components.engine.scene.layers.plane import PLANE
 from regplane.components.engine.scene.scatter import Scatter
 from regplane.components.engine.settings.kinds import Flag
 from regplane.components.engine.settings.shared import SELECT
@@ -24,10 +25,13 @@ SYMBOLS = (
     "square-open",
     "diamond-open",
 )
+# Only these can be hollow.
+SOLID_SYMBOLS = 3
+CORE = 0.6
 
 
 def dot_size(count: int) -> float:
-    return 8 if count <= 150 else 6 if count <= 450 else 4.5
+    return 9 if count <= 150 else 7 if count <= 450 else 5.5
 
 
 def row_numbers(cloud: Cloud) -> list[tuple[str, Floats]]:
@@ -51,7 +55,14 @@ def draw(scatter: Scatter) -> None:
     analysis, cloud = scatter.analysis, scatter.cloud
     size, numbers = dot_size(cloud.points.shape[1]), row_numbers(cloud)
     digits = [digits_to_reach(np.abs(values).max(), analysis.fit.sigma) for _, values in numbers]
-    names = analysis.table.row_names
+    names, group = analysis.table.row_names, analysis.arranged.group
+    # A flat picture shows which side a point is on, and no side is "under" an upright plane.
+    vertical = analysis.distance == "vertical" and not scatter.flat
+    hollow = (
+        vertical
+        and analysis.link[PLANE.switch]
+        and (not group or len(group.levels) <= SOLID_SYMBOLS)
+    )
 
     def naming(rows: Any) -> dict[str, Any]:
         """A class's rows go by the numbers of their runs."""
@@ -65,16 +76,28 @@ def draw(scatter: Scatter) -> None:
         ]
         details = {"hover": hover, **naming(analysis.arranged.drawn_rows[which])}
         scatter.dots(name, cloud.points[:, which], colour, size, symbol=symbol, **details)
+        if hollow:
+            under = cloud.points[:, which][:, cloud.below[which]]
+            scatter.dots(f"hollow-{name}", under, "paper", CORE * size, symbol=symbol)
 
     if analysis.arranged.group is None:
         draw_rows("points", slice(None), "points", SYMBOLS[0])
     for i, level in enumerate(analysis.arranged.group.levels if analysis.arranged.group else ()):
         draw_rows(f"points-{i}", cloud.groups == level, f"group-{i}", SYMBOLS[i])
 
+    if hollow:
+        shape, colour = shape_name(analysis.design), "muted" if group else "points"
+        scatter.key += [(f"● above the {shape}", colour), (f"○ below the {shape}", colour)]
+
     selected = analysis.link[SELECT]
     if analysis.resolved.omitted:
         rows, points = cloud.left_out
-        scatter.dots("left-out", points, "muted", size + 2, symbol="circle-open", **naming(rows))
+        places = scatter.box.to_cube(points)
+        # One that the axes have no room for waits at their edge, where it can still be selected.
+        points = scatter.box.from_cube(places.clip(-1, 1))
+        scatter.dots("left-out", points, "muted", size + 2, symbol="x", **naming(rows))
+        if (beyond := (np.abs(places) > 1).any(axis=0)).any():
+            scatter.label("left out, off the scale", points[:, beyond][:, :5], "muted")
         ring(scatter, "selected-left-out", points[:, rows == selected])
     if analysis.selected is not None:
         ring(scatter, "selected", cloud.points[:, analysis.arranged.drawn_rows == selected])

@@ -1,21 +1,33 @@
 """The segments from the points to the surface, and the fitted points at their feet."""
 
+import numpy as np
+
+from regplane.components.engine.analysis.arrangement import scattered
 from regplane.components.engine.scene.layers.layer import Layer
 from regplane.components.engine.scene.layers.points import dot_size
 from regplane.components.engine.scene.scatter import Scatter
 from regplane.components.engine.settings.kinds import Flag
+from regplane.components.engine.settings.shared import SELECT
+
+# More segments than this are a thicket.
+MOST_SEGMENTS = 100
 
 
 def draw_segments(scatter: Scatter) -> None:
-    cloud = scatter.cloud
-    colour, width = ("points", 1.1) if cloud.points.shape[1] <= 150 else ("points-faint", 0.6)
-    scatter.lines(
-        "residuals",
-        cloud.points,
-        cloud.feet,
-        "edge" if scatter.analysis.arranged.group else colour,
-        width,
-    )
+    """In 3D, those under the surface are dashed."""
+    cloud, arranged = scatter.cloud, scatter.analysis.arranged
+    rows = arranged.drawn_rows
+    drawn = np.ones(len(rows), dtype=bool)
+    if len(rows) > MOST_SEGMENTS:
+        drawn[np.argsort(scattered(rows))[MOST_SEGMENTS:]] = False
+        drawn |= rows == scatter.analysis.link[SELECT]
+        scatter.captions.append(f"Residuals are drawn for {drawn.sum()} of the points.")
+    width = round(dot_size(len(rows)) / 7, 1)
+    dashed = cloud.below & (scatter.analysis.distance == "vertical" and not scatter.flat)
+    colour = "edge" if arranged.group else "points"
+    for name, which, dash in (("residuals", ~dashed, False), ("residuals-below", dashed, True)):
+        starts, ends = cloud.points[:, drawn & which], cloud.feet[:, drawn & which]
+        scatter.lines(name, starts, ends, colour, width, dash=dash)
 
 
 def draw_feet(scatter: Scatter) -> None:

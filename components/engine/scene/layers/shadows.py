@@ -63,7 +63,7 @@ def others_than(analysis: Analysis, variable: Variable) -> str:
 def draw_lines(scatter: Scatter) -> None:
     analysis = scatter.analysis
     for axis, variable in enumerate(analysis.arranged.axes):
-        line = grid(ruler(variable, scatter.box.ranges[axis], bends(analysis, variable)), None)
+        line = grid(ruler(variable, scatter.box.ranges[axis], bends(analysis, variable), 0), None)
         nodes = np.empty((3, line.places.shape[1]))
         nodes[axis], nodes[1 - axis] = line.places[0], scatter.box.centre[1 - axis]
         nodes[2] = simple_fit(analysis, variable, line.values[0])

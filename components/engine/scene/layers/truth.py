@@ -24,8 +24,12 @@ def draw(scatter: Scatter) -> None:
     with np.errstate(all="ignore"):
         heights = true_mean(truth, scatter.cloud.values_at(sheet.values))
     nodes = sheet.lifted(np.broadcast_to(heights, sheet.places.shape[1]))
-    scatter.surface("truth", nodes, "truth", 0.12, sheet)
+    scatter.surface("truth", nodes, "truth", 0.1, sheet)
     scatter.name_surface("true mean", nodes, "truth", sheet)
+    if scatter.has("plane") and not (scatter.cloud.plane or analysis.arranged.group):
+        fitted = scatter.nodes_of(analysis.surface, on=sheet)
+        if scatter.crossing("truth-crossing", fitted, nodes, sheet) and not scatter.flat:
+            scatter.captions.append("The fit crosses the true mean along the dashed line.")
 
 
 def is_known(analysis: Analysis) -> bool:

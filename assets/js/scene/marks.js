@@ -1,0 +1,112 @@
+// A frame's marks as every painter takes them: decoded, coloured, and sized in pixels.
+
+const ORDER = ["lines", "dots", "triangles"];
+// On a wall, lines lie in front of shadows.
+const WALL = { dots: 0.998, lines: 0.99 };
+// A dash and its gap, in the cube's units, and the share of that which is drawn.
+const DASH = { period: 0.042, share: 0.6 };
+const LIGHT = [-0.48, -0.36, 0.8];
+
+export function decode(text, Type = Float32Array) {
+  const raw = atob(text), bytes = new Uint8Array(raw.length);
+  for (let i = 0; i < raw.length; i++) bytes[i] = raw.charCodeAt(i);
+  return new Type(bytes.buffer);
+}
+
+/** The colour that is this share of the way from one to the other. Each has six hex digits. */
+export function mix(from, to, share) {
+  const channel = (hex, i) => parseInt(hex.slice(i, i + 2), 16);
+  const parts = [1, 3, 5].map((i) => (1 - share) * channel(from, i) + share * channel(to, i));
+  return `#${parts.map((part) => Math.round(part).toString(16).padStart(2, "0")).join("")}`;
+}
+
+/** Colours and weights, from the stylesheet. */
+export function lookOf(element) {
+  const css = getComputedStyle(element), colours = new Map(), em = parseFloat(css.fontSize);
+  const read = (name) => css.getPropertyValue(`--${name}`).trim();
+  const inFull = (hex) => hex.length === 4 ? hex.replace(/\w/g, "$&$&") : hex;
+  return {
+    em,
+    scale: Math.round(10 * Number(read("weight")) * (em / 14) ** 0.8) / 10,
+    veil: Number(read("veil")),
+    colour: (name) => colours.get(name) ?? colours.set(name, inFull(read(name))).get(name),
+  };
+}
+
+/**
+ * Each mark has a style, a function that gives its points, and a version that changes with them.
+ * Segments come as start, end and NaN. `walls` holds the side, ±1, of the far wall across each axis.
+ */
+export function marksOf(scene, arrays, walls, look) {
+  const marks = scene.marks.toSorted((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind));
+  return marks.map((mark) => {
+    const sources = (columns) =>
+      columns.map((i, axis) => axis === mark.wall ? walls[axis] * WALL[mark.kind] : arrays[i]);
+    const at = sources(mark.at), ends = sources(mark.ends ?? []);
+    const points = () => {
+      const length = Math.floor(arrays[mark.at[0]].length * 3 / 16);
+      const column = (s) => typeof s === "string" ? decode(s) : new Float32Array(length).fill(s);
+      const columns = at.map(column);
+      const [x, y, z] = mark.ends ? segments(columns, ends.map(column), mark.dash) : columns;
+      return mark.shaded ? { x, y, z, intensity: brightness(x, y, z) } : { x, y, z };
+    };
+    return { style: styleOf(mark, look), points, version: [...at, ...ends] };
+  });
+}
+
+/** `size` is a dot's diameter or a line's width. `shades` are a surface's darkest and lightest. */
+function styleOf({ name, kind, colour, size, symbol = "circle", wall, tint = 1, shaded }, look) {
+  const style = { name, kind, colour: look.colour(colour), onWall: wall !== undefined };
+  if (kind === "lines") return { ...style, size: size * look.scale };
+  if (kind === "dots") return { ...style, symbol, size: size * look.scale };
+  const tinted = (share) => mix(look.colour("paper"), style.colour, Math.min(share, 1));
+  const shades = [tinted(0.3 * tint), tinted(2.4 * tint)];
+  if (parseInt(shades[0].slice(3, 5), 16) > parseInt(shades[1].slice(3, 5), 16)) shades.reverse();
+  return {
+    ...style,
+    colour: tinted(tint),
+    opacity: size * look.veil,
+    shades: shaded ? shades : null,
+  };
+}
+
+/** Dashes are cut here, since Plotly's own grow and shrink with the length of the whole trace. */
+function segments(starts, ends, dashed) {
+  const counts = Array.from(starts[0], (_, i) => {
+    const length = dashed
+      ? Math.hypot(...starts.map((start, axis) => ends[axis][i] - start[i]))
+      : 0;
+    return Math.max(1, Math.round(length / DASH.period));
+  });
+  const total = counts.reduce((sum, count) => sum + count), drawn = dashed ? DASH.share : 1;
+  return starts.map((start, axis) => {
+    const line = new Float32Array(3 * total - 1).fill(NaN);
+    let at = 0;
+    counts.forEach((count, i) => {
+      const step = (ends[axis][i] - start[i]) / count;
+      for (let dash = 1; dash <= count; dash++, at += 3) {
+        line[at] = start[i] + (dash - drawn) * step;
+        line[at + 1] = start[i] + dash * step;
+      }
+    });
+    return line;
+  });
+}
+
+/** From 0 to 1 at each corner, under a light that is fixed in the cube. Six corners make a facet. */
+function brightness(x, y, z) {
+  const lit = new Float32Array(x.length);
+  for (let i = 0; i + 5 < x.length; i += 6) {
+    const diagonal = (from, to) => [x, y, z].map((axis) => axis[i + to] - axis[i + from]);
+    const [a, b] = [diagonal(0, 2), diagonal(1, 5)];
+    const normal = [
+      a[1] * b[2] - a[2] * b[1],
+      a[2] * b[0] - a[0] * b[2],
+      a[0] * b[1] - a[1] * b[0],
+    ];
+    const facing = normal.reduce((sum, part, axis) => sum + part * LIGHT[axis], 0);
+    const cosine = facing / (Math.hypot(...normal) || 1);
+    lit.fill(((1 + cosine) / 2) ** 2.5, i, i + 6);
+  }
+  return lit;
+}

@@ -1,0 +1,28 @@
+"""Predictors that sort the rows into groups: categories, and columns of only 0 and 1."""
+
+from weakref import WeakKeyDictionary
+
+from regplane.components.engine.display.names import level_name, own_name
+from regplane.components.engine.display.numbers import plain
+from regplane.regression.design import Variable
+
+_indicators: WeakKeyDictionary[Variable, bool] = WeakKeyDictionary()
+
+
+def is_indicator(variable: Variable) -> bool:
+    """Whether it is a numeric column that holds 0 and 1, and nothing else."""
+    if variable.categorical or variable.column.kind == "date" or variable.extent != (0, 1):
+        return False
+    if variable not in _indicators:
+        _indicators[variable] = not (variable.values % 1).any()
+    return _indicators[variable]
+
+
+def has_levels(variable: Variable) -> bool:
+    return variable.categorical or is_indicator(variable)
+
+
+def group_name(variable: Variable, level: float) -> str:
+    """Such as “Student = Yes” or “male = 1”."""
+    value = level_name(variable, int(level), 20) if variable.categorical else plain(level, 4)
+    return f"{own_name(variable, 20)} = {value}"

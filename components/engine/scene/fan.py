@@ -1,0 +1,61 @@
+"""The surfaces that other samples gave."""
+
+from itertools import product
+
+import numpy as np
+
+from regplane.components.engine.analysis import Analysis
+from regplane.components.engine.analysis.grouping import group_name
+from regplane.components.engine.scene.cloud import Cloud
+from regplane.components.engine.scene.scatter import Scatter
+from regplane.regression.table import Floats
+
+FAN = 20
+# In standard errors of the mean at the data's corners.
+ROOM_ERRORS = 3
+
+
+def fan_room(analysis: Analysis) -> list[list[float]]:
+    """Points that the axes should hold, so that another sample's sheet is seldom cut off."""
+    if len(analysis.arranged.axes) < 2 or analysis.fit.df_tests == 0:
+        return []
+    cloud, height = Cloud(analysis), np.ptp(analysis.fit.y)
+    corners = np.array([*product(*(variable.extent for variable in analysis.arranged.axes))]).T
+    with np.errstate(all="ignore"):
+        errors = np.hypot.reduce(cloud.rows_at(corners) @ analysis.fit.covariance_root, axis=1)
+    middles, reach = cloud.heights_at(corners), np.minimum(ROOM_ERRORS * errors, height / 2)
+    points = np.hstack([np.vstack([corners, middles + side * reach]) for side in (-1, 1)])
+    near = np.abs(points[2] - analysis.fit.y.mean()) < 2 * height
+    return points[:, near].T.tolist()
+
+
+def draw_fan(scatter: Scatter, estimates: Floats) -> None:
+    """`estimates` has a row of coefficients for each sample, the newest last.
+
+    Twenty whole sheets would be a tangle. So only the newest is outlined, and each of the others
+    shows as a line along each predictor, through the middle of the sheet.
+    """
+    recent = estimates[-FAN:]
+    if not len(recent):
+        return
+    heights = scatter.heights(recent.T)
+    if scatter.flat:
+        scatter.outlines("fan", heights, "plane-soft", 0.9)
+    else:
+        starts, ends = (scatter.gather(heights, nodes) for nodes in scatter.grid.spines)
+        scatter.lines("fan", starts, ends, "plane-soft", 0.9)
+    scatter.outlines("newest", heights[:, -1:], "ink", 1.6)
+    scatter.name_surface("newest sample", scatter.grid.lifted(np.ravel(heights[:, -1])), "ink")
+    scatter.captions.append(_caption(scatter, len(recent)))
+
+
+def _caption(scatter: Scatter, count: int) -> str:
+    arranged, whose = scatter.analysis.arranged, ""
+    if group := arranged.group:
+        level = arranged.value_at(group)
+        whose = f", for {group_name(group, level)}"
+    if count == 1:
+        return f"One sample is outlined{whose}."
+    if scatter.flat:
+        return f"The thin lines are the fits of the last {count} samples{whose}."
+    return f"The thin lines are slices through the fits of the last {count} samples{whose}."

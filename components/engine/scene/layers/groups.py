@@ -1,0 +1,72 @@
+"""The fit for rows that fall into groups: a surface for each group, or a mean for each cell."""
+
+from itertools import combinations
+
+import numpy as np
+
+from regplane.components.engine.analysis.grouping import group_name
+from regplane.components.engine.display.names import level_name, own_name
+from regplane.components.engine.display.numbers import number
+from regplane.components.engine.scene.scatter import Scatter
+from regplane.regression.design import Variable
+from regplane.regression.table import Floats
+
+OPACITY = 0.11
+# More cells than this leave no room to print each one's mean.
+MOST_LABELLED = 14
+# More groups than this cross in too many places to mark.
+MOST_CROSSED = 3
+
+
+def draw_groups(scatter: Scatter, group: Variable) -> Floats:
+    """Returns the nodes of the last group's surface."""
+    sheets = [scatter.nodes_of(scatter.analysis.surface, level) for level in group.levels]
+    for i, (level, nodes) in enumerate(zip(group.levels, sheets, strict=True)):
+        scatter.surface(f"plane-{i}", nodes, f"group-{i}", OPACITY)
+        name = group_name(group, level)
+        if scatter.flat and (slope := _slope(nodes)) is not None:
+            name += f": slope {number(slope)}"
+        scatter.name_surface(name, nodes, f"group-{i}")
+    if not scatter.flat and len(sheets) <= MOST_CROSSED:
+        for i, j in combinations(range(len(sheets)), 2):
+            scatter.crossing(f"crossing-{i}-{j}", sheets[i], sheets[j])
+    return sheets[-1]
+
+
+def _slope(nodes: Floats) -> float | None:
+    """In the axes' own units, if the line is straight."""
+    x, _, y = nodes
+    if not np.isfinite(y).all():
+        return None
+    rounding = 1e-11 * np.abs(y).max()
+    if np.abs(np.diff(y, 2)).max() > rounding:
+        return None
+    return float((y[-1] - y[0]) / (x[-1] - x[0])) if abs(y[-1] - y[0]) > rounding else 0.0
+
+
+def draw_cells(scatter: Scatter) -> None:
+    """A bar at the fitted mean of each cell, with its value."""
+    analysis, cloud = scatter.analysis, scatter.cloud
+    (across,), group = analysis.arranged.axes, analysis.arranged.group
+    levels, values = group.levels if group else [None], np.array([across.levels], dtype=float)
+    labelled = len(levels) * len(across.levels) <= MOST_LABELLED
+    reach = np.array([[0.46 * cloud.cell_width], [0], [0]])
+    for i, level in enumerate(levels):
+        name, colour = (f"plane-{i}", f"group-{i}") if group else ("plane", scatter.colour)
+        places = values[0] + cloud.cell_offset(i)
+        means = np.array([places, 0 * places, cloud.heights_at(values, level)])
+        scatter.lines(f"{name}-border", means - reach, means + reach, colour, 3.5)
+        which = _short_name(group, level) if group and level is not None else ""
+        if not labelled:
+            if which:
+                scatter.label(which, means, colour)
+            continue
+        for mean in means.T:
+            value = number(mean[2])
+            scatter.label(f"{which}: {value}" if which else value, mean, colour, centred=True)
+    colours = f" The colours show {own_name(group, 28)}." if group else ""
+    scatter.captions.append(f"Each bar is a fitted mean.{colours}")
+
+
+def _short_name(group: Variable, level: int) -> str:
+    return level_name(group, level, 14) if group.categorical else group_name(group, level)
