@@ -19,6 +19,7 @@ from regplane.components.engine.frames.frame import Frame, make_frame
 from regplane.components.engine.frames.narration import Narrator, Step
 from regplane.components.engine.frames.registry import SETTINGS
 from regplane.components.engine.frames.remarks import complaint
+from regplane.components.engine.lessons.carrying import with_tables
 from regplane.components.engine.lessons.reader import Lesson, read_lesson
 from regplane.components.engine.records import Length, read_record
 from regplane.components.engine.resolving import resolve
@@ -50,6 +51,9 @@ class Request:
 
 
 class Engine:
+    # A host with one user can allow longer.
+    batch_seconds = MAX_SECONDS
+
     def __init__(
         self, find: FindSource = built_in, lessons: Mapping[str, Lesson] | None = None
     ) -> None:
@@ -111,7 +115,7 @@ class Engine:
             frames.append(encode_frame(self.build(link, find), pool, narrator))
             if frames[-1]["axes"]:
                 link = link.updated({AXES.key: frames[-1]["axes"]})
-            if time.perf_counter() - started > MAX_SECONDS or pool.nbytes > MAX_BYTES:
+            if time.perf_counter() - started > self.batch_seconds or pool.nbytes > MAX_BYTES:
                 break
         seconds = time.perf_counter() - started
         return {"frames": frames, "arrays": pool.encoded(), "seconds": seconds}
@@ -146,6 +150,11 @@ class Engine:
 
     def checked_lesson(self, content: bytes) -> dict[str, Any]:
         return read_lesson(content).as_saved()
+
+    def lesson_with_tables(self, content: bytes | str) -> dict[str, Any]:
+        """The lesson, carrying each table that it uses and that is not built in."""
+        written = content.encode() if isinstance(content, str) else content
+        return with_tables(read_lesson(written), self.find).as_saved()
 
     def _narrator(self, step: Step | None, find: FindSource) -> Narrator | None:
         if step is None:

@@ -21,7 +21,7 @@ EVERYDAY = (
     *(f"javascript.builtins.{name}" for name in ("Array", "String", "Map", "Set", "Promise")),
     *(f"javascript.builtins.{name}." for name in ("Object", "Number", "RegExp", "TypedArray")),
     *("api.Element.", "api.Node.", "api.Document.", "api.Window."),
-    *("api.HTML", "api.Event", "api.Mouse", "api.Pointer", "api.Keyboard", "api.Navigator."),
+    *("api.HTML", "api.Event", "api.Mouse", "api.Pointer", "api.Keyboard"),
     *("api.URL", "api.Abort", "api.DOM"),
     *("api.CanvasRenderingContext2D.", "api.Selection.", "api.Range.", "api.CSSStyle"),
 )

@@ -166,7 +166,7 @@ def test_a_saved_lesson_opens_whole(client, encoding):
     ("content", "message"),
     [
         (SAVED[:-1], "Invalid JSON"),
-        (SAVED.replace('"format": 1', '"format": 3'), "At format"),
+        (SAVED.replace('"format": 1', '"format": 4'), "At format"),
         (SAVED.replace('"controls"', '"when"'), "need a lesson of format 2"),
         (
             SAVED.replace(": 1,", ": 2,").replace('"controls"', '"when"'),

@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 
-from regplane.components.engine.sources.own import local_file
+from regplane.components.engine.course import read_course
 from regplane.components.hosts.dash.server import create_app
 from regplane.regression.reading.limits import MAX_BYTES
 from regplane.regression.tapping import FINGERS, HANDS
@@ -131,11 +131,12 @@ def test_a_room_s_tables_open_only_for_its_lecturer(app, client):
 
 def test_a_served_file_opens_first_on_this_computer_only(tmp_path):
     (tmp_path / "air.csv").write_text(TABLE)
-    file = local_file(tmp_path / "air.csv")
-    visitor = create_app(tmp_path, file=file).server.test_client()
-    assert visitor.get("/").location == f"/?data={file.key}"
+    visitor = create_app(tmp_path, course=read_course([tmp_path / "air.csv"])).server.test_client()
+    assert visitor.get("/").location == "/?data=air"
     assert visitor.get("/", environ_base={"REMOTE_ADDR": "192.0.2.7"}).location is None
-    assert file.key not in json.dumps(shown(visitor, "").content)
+    assert "air.csv" in json.dumps(shown(visitor, "").content)
+    visitor.environ_base["REMOTE_ADDR"] = "192.0.2.7"
+    assert "air.csv" not in json.dumps(shown(visitor, "").content)
 
 
 @pytest.mark.parametrize(("proxies", "root"), [("", ""), ("1", "/stats")])

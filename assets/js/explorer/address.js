@@ -1,22 +1,39 @@
 // The address bar and the browser's history, which follow the explorer's link.
 
 const ADDRESS_MS = 200;
+// Keys that say how the page is laid out, and not what it shows.
+export const OF_THE_PAGE = ["embed", "controls", "present", "numbers"];
+
+export function without(link, keys) {
+  const rest = new URLSearchParams(link);
+  for (const key of keys) rest.delete(key);
+  return rest;
+}
 
 /** Commas and colons are legal in a query, and easier to read than their escapes. */
 export function written(link) {
   return String(link).replaceAll("%2C", ",").replaceAll("%3A", ":");
 }
 
-/** `load(link)` is called for the address that the page opened at, and on Back and Forward. */
-export function mountAddress(explorer, load) {
+/**
+ * `load(link)` is called for the address that the page opened at, and on Back and Forward.
+ * The link comes after the `mark`, which is "?" or "#".
+ */
+export function mountAddress(explorer, load, mark = "?") {
+  const current = () => mark === "#" ? location.hash : location.search;
   let timer;
 
   function write() {
     clearTimeout(timer);
-    const query = `?${written(explorer.link)}`;
-    if (query !== location.search) history.replaceState(null, "", query);
+    const query = `${mark}${written(explorer.link)}`;
+    if (query !== current()) history.replaceState(null, "", query);
   }
 
+  // An iframe shares the history of the page around it, whose Back button is not ours to take.
+  if (parent !== self) {
+    addEventListener("hashchange", follow);
+    return follow();
+  }
   explorer.addEventListener("controls", write);
   // Browsers limit how often the address may be written.
   explorer.addEventListener("link", () => {
@@ -26,12 +43,12 @@ export function mountAddress(explorer, load) {
   explorer.addEventListener("jump", ({ detail: { remembered } }) => {
     if (!remembered) return;
     write();
-    history.pushState(null, "", location.search);
+    history.pushState(null, "", location.href);
   });
 
   function follow() {
     clearTimeout(timer);
-    load(new URLSearchParams(location.search));
+    load(new URLSearchParams(current().slice(1)));
   }
 
   addEventListener("popstate", follow);

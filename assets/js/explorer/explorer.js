@@ -14,7 +14,7 @@ const SETTLE_MS = 150;
 const RETRY_MS = 1000;
 const MAX_HELD = 240;
 // Keys that change no frame.
-const NOTED_KEYS = ["camera", "lesson", "step", "answer"];
+const NOTED_KEYS = ["camera", "lesson", "step", "answer", "present", "numbers"];
 
 export class Explorer extends EventTarget {
   link = new URLSearchParams();
@@ -208,6 +208,7 @@ export class Explorer extends EventTarget {
     if (this.#track?.context !== context) {
       const base = edit(new URLSearchParams(this.link), clears), { step } = this;
       const track = this.#track = new Track(context, stops, {
+        minAhead: this.#transport.minAhead,
         axes: () => this.#axes(),
         ask: (values) => this.#ask({ link: String(this.#holdAxes(base)), vary: key, values, step }),
         arrived: () => track === this.#track && (track.fill(), this.#tickSoon()),

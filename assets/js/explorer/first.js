@@ -1,21 +1,21 @@
 // The answers that came with the page, so that the first frame needs no request.
 
+import { OF_THE_PAGE, without } from "./address.js";
 import { byId } from "./dom.js";
 
-// Keys that change no frame, so that one answer serves whatever their values.
-const OF_THE_PAGE = ["camera", "embed", "controls"];
+// They change no frame, so one answer serves whatever their values.
+const IDLE_KEYS = ["camera", ...OF_THE_PAGE];
 
 function subject(query) {
-  const link = new URLSearchParams(query);
-  for (const key of OF_THE_PAGE) link.delete(key);
+  const link = without(query, IDLE_KEYS);
   link.sort();
   return String(link);
 }
 
-/** The answer, with the keys of the page as the link has them. */
+/** The answer, with those keys as the link has them. */
 function adapted(answer, query) {
   const link = new URLSearchParams(answer.link), asked = new URLSearchParams(query);
-  for (const key of OF_THE_PAGE) {
+  for (const key of IDLE_KEYS) {
     link.delete(key);
     for (const value of asked.getAll(key)) link.append(key, value);
   }

@@ -6,6 +6,7 @@ import { byId, isTyping } from "./dom.js";
 const BUTTONS = {
   p: "#present",
   c: ".presenting #all-controls",
+  t: ".presenting #numbers",
   n: "#new-sample",
   f: "#refit",
   d: "#theme",

@@ -86,6 +86,7 @@ export function mountLessonEditor(explorer, transport, lessons) {
     const parts = lesson.steps.length ? [field(lesson, "title", "Title", "input"), list] : [];
     byId("lesson-editor").replaceChildren(...parts);
     byId("start-own").disabled = byId("save-lesson").disabled = !lesson.steps.length;
+    byId("save-with-tables").hidden = !transport.upload || !lesson.steps.some(usesOwnTable);
     byId("undo-step").textContent = undoable.length ? `Undo ${undoable.at(-1).what}` : "";
   }
 
@@ -111,19 +112,52 @@ export function mountLessonEditor(explorer, transport, lessons) {
   });
   on("click", "#undo-step", () => undoable.pop().undo());
   on("click", "#start-own", () => start(1));
-  on("click", "#save-lesson", () => {
-    const file = new Blob([JSON.stringify(lesson, null, 2), "\n"], { type: "application/json" });
-    saveFile(file, `${lesson.title || "lesson"}.json`);
+  on("click", "#save-lesson", () => save(lesson));
+  on("click", "#save-with-tables", async () => {
+    try {
+      save(await transport.lessonWithTables(JSON.stringify(lesson)));
+    } catch (error) {
+      complain(`The lesson was not saved. ${error.message}`);
+    }
   });
   on("click", "#open-lesson", () =>
     chooseFile(".json", async (file) => {
       try {
         const opened = await transport.checkLesson(file);
         if (lesson.steps.length && !confirm("Replace the lesson that is in this browser?")) return;
-        replaceLesson(opened);
+        replaceLesson(await withTablesOpened(opened, transport));
         draw();
       } catch (error) {
         complain(`${file.name} was not opened. ${error.message}`);
       }
     }));
+}
+
+function save(lesson) {
+  const file = new Blob([JSON.stringify(lesson, null, 2), "\n"], { type: "application/json" });
+  saveFile(file, `${lesson.title || "lesson"}.json`);
+}
+
+function usesOwnTable({ link }) {
+  const data = new URLSearchParams(link).get("data");
+  return data !== null && !byId("save-with-tables").dataset.builtIn.split(" ").includes(data);
+}
+
+/** Each table that the lesson carries becomes one of the user's own, and its steps follow it. */
+async function withTablesOpened({ tables = [], ...lesson }, transport) {
+  if (tables.length && !transport.upload) {
+    throw new Error("It carries tables, which cannot be opened here.");
+  }
+  const keys = new Map();
+  for (const { data, filename, base64 } of tables) {
+    const content = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+    keys.set(data, await transport.upload(new File([content], filename), () => {}));
+  }
+  for (const step of lesson.steps) {
+    const link = new URLSearchParams(step.link);
+    if (!keys.has(link.get("data"))) continue;
+    link.set("data", keys.get(link.get("data")));
+    step.link = written(link);
+  }
+  return lesson;
 }

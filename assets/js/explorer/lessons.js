@@ -1,15 +1,13 @@
 // Stepping through a lesson. The engine fills in each step's words, with every frame.
 
+import { OF_THE_PAGE, without } from "./address.js";
 import { byId, on, recall, tell } from "./dom.js";
 
 export const OWN = "mine";
 const LESSON_KEYS = ["lesson", "step", "answer"];
 
-export function withoutLesson(link) {
-  const rest = new URLSearchParams(link);
-  for (const key of LESSON_KEYS) rest.delete(key);
-  return rest;
-}
+/** What a step stores. */
+export const withoutLesson = (link) => without(link, [...LESSON_KEYS, ...OF_THE_PAGE]);
 
 export function mountLessons(explorer, transport, presenting) {
   // The lesson that the link names, and the words of the frame on screen.
@@ -23,6 +21,8 @@ export function mountLessons(explorer, transport, presenting) {
   /** Loads a link, with its lesson if it names one. */
   function load(query, remembered = false) {
     const link = new URLSearchParams(query), name = link.get("lesson");
+    // A figure stays one while its own buttons lead from link to link.
+    if (remembered && explorer.link.has("embed")) link.set("embed", explorer.link.get("embed"));
     if (playing?.name !== name) playing = null;
     return explorer.load(link, { find: name === null ? null : findStep, remembered });
   }
@@ -100,9 +100,10 @@ export function mountLessons(explorer, transport, presenting) {
     load({ lesson: button.dataset.lesson }, true);
   });
   explorer.addEventListener("frame", ({ detail }) => {
+    const chosen = explorer.link.getAll("controls");
+    presenting.use(chosen.length ? chosen : explorer.step?.controls);
     if (!words && !detail.frame.lesson) return;
     words = detail.frame.lesson;
-    presenting.use(explorer.step?.controls);
     write();
   });
 

@@ -1,7 +1,8 @@
 // The Share dialog: the link, its QR code, the scripts and the downloads.
 
-import { written } from "./address.js";
+import { OF_THE_PAGE, without, written } from "./address.js";
 import { byId, element, on, saveFile } from "./dom.js";
+import { offerIframe } from "./iframe-code.js";
 import { OWN, withoutLesson } from "./lessons.js";
 import { listPictures } from "./pictures.js";
 
@@ -16,6 +17,7 @@ export function mountShare(explorer, transport, scene) {
       ? element("img", { src: shared.qr, alt: "QR code of the link" })
       : element("p", { className: "hint" }, "This link is too long for a QR code.");
     byId("share-qr").replaceChildren(shared.url ? code : "");
+    offerIframe(shared);
   }
 
   on("click", "[data-opens=share-dialog]", async () => {
@@ -26,7 +28,7 @@ export function mountShare(explorer, transport, scene) {
     listPictures(byId("pictures"), scene, (text) => byId("share-fault").textContent = text);
     byId("share-fault").textContent = "";
     try {
-      const shared = await transport.share(written(link));
+      const shared = await transport.share(written(without(link, OF_THE_PAGE)));
       if (turn === opened) fill(shared);
     } catch (error) {
       byId("share-fault").textContent = error.message;

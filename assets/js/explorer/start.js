@@ -5,6 +5,7 @@ import { mountContents } from "./contents.js";
 import { mountControls } from "./controls.js";
 import { byId, inSight, loadScript, on } from "./dom.js";
 import { Explorer } from "./explorer.js";
+import { mountFigure } from "./figure.js";
 import { withFirstAnswers } from "./first.js";
 import { mountKeys } from "./keys.js";
 import { mountLessonEditor } from "./lesson-editor.js";
@@ -34,6 +35,7 @@ export function start(host, { loadPlotly = () => loadScript(byId("plotly").href)
   const open = (query) => lessons.load(query, true);
 
   mountContents();
+  mountFigure(explorer);
   mountShowing(explorer, scene, mountSliders(explorer));
   mountControls(explorer, open);
   mountShare(explorer, transport, scene);

@@ -59,7 +59,7 @@ export class Track {
     const affordable = Math.floor(
       Math.min(MAX_AHEAD, AHEAD_BYTES / bytes, AHEAD_SECONDS / seconds),
     );
-    const needed = Math.max(MIN_AHEAD, this.#speed * (1.5 * delay + 0.08));
+    const needed = Math.max(this.#host.minAhead ?? MIN_AHEAD, this.#speed * (1.5 * delay + 0.08));
     this.#fetch(this.#direction, Math.min(needed, affordable / 2), MAX_REQUESTS);
     this.#fetch(-this.#direction, Math.min(MIN_AHEAD, affordable / 4) / 2, 2);
   }

@@ -11,6 +11,9 @@
 //
 //   upload(file, progress)  The link's `data` value for the file.
 //   remove(data)
+//   lessonWithTables(text)  The lesson, carrying the tables that it uses.
+//
+// One whose every request is costly sets `minAhead`, the stops of a slider to keep ready.
 
 export class Unreachable extends Error {
   message = "The server cannot be reached.";

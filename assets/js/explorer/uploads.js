@@ -7,7 +7,7 @@ const ENDINGS = ".csv,.tsv,.txt,.dat,.tab,.xlsx,.xlsm,.xlsb,.xls,.ods,.dta,.sav,
 
 export function mountUploads(transport, open) {
   async function take(file) {
-    const line = tell("upload", `Sending ${file.name}… `, "progress");
+    const line = tell("upload", `Opening ${file.name}… `, "progress");
     const bar = line.appendChild(element("progress"));
     bar.setAttribute("aria-label", "Progress");
     try {
@@ -51,7 +51,7 @@ export function mountUploads(transport, open) {
   });
 
   on("click", "[data-delete]:not(dialog *)", async ({ dataset }) => {
-    if (!confirm("Delete this upload from the server? Links to it will stop working.")) return;
+    if (!confirm("Delete this upload? Links to it will stop working.")) return;
     try {
       await transport.remove(dataset.delete);
       open({});

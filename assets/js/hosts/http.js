@@ -10,6 +10,7 @@ export const http = {
   frames: (ask) => request("frames", "text", JSON.stringify(ask)),
   lesson: (name) => request(`lessons/${encodeURIComponent(name)}`, "json"),
   checkLesson: (file) => request("lessons", "json", file),
+  lessonWithTables: (text) => request("export/lesson", "json", text),
   share: (query) => request("share", "json", query),
   download: (format, query) => request(`export/${format}`, "blob", query),
   upload,

@@ -1,5 +1,7 @@
 // Mouse, touch and keys on the scene: turning, zooming, clicking and carrying a point.
 
+import { behaveAsGuest, isGuest } from "./guest.js";
+
 const DEGREES_PER_PIXEL = 0.4;
 const CLICK_PIXELS = 5;
 const TURNS = {
@@ -14,6 +16,7 @@ const TURNS = {
 
 /** `grab(place)` may return a function, which then gets the drag instead of the camera. */
 export function listen(element, { turn, hover, click, grab }) {
+  if (isGuest) behaveAsGuest(element);
   const pointers = new Map();
   let press = null;
   const place = ({ clientX, clientY }) => {
@@ -54,6 +57,8 @@ export function listen(element, { turn, hover, click, grab }) {
   element.addEventListener("pointerleave", (e) => e.pointerType === "mouse" && hover(null));
 
   element.addEventListener("wheel", (event) => {
+    // A pinch on a touchpad comes as a wheel with Ctrl.
+    if (isGuest && !event.ctrlKey && !event.metaKey) return;
     event.preventDefault();
     turn(0, 0, Math.exp(-Math.max(-100, Math.min(event.deltaY, 100)) / 800));
   }, { passive: false });

@@ -5,6 +5,7 @@ from typing import Any
 from regplane.components.engine.frames.presenting import NUMBERS, PRESENT
 from regplane.components.engine.scene.layers import LAYERS
 from regplane.components.engine.settings import shared as s
+from regplane.components.engine.settings.embedding import CONTROLS, EMBED
 from regplane.components.engine.settings.kinds import Setting
 from regplane.components.engine.settings.link import by_key
 from regplane.components.engine.settings.reading import READING
@@ -22,6 +23,7 @@ SETTINGS = by_key(
     *(layer.switch for layer in LAYERS),
     *(s.AXES, s.CAMERA),
     *(PRESENT, NUMBERS),
+    *(EMBED, CONTROLS),
 )
 
 

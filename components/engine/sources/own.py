@@ -11,16 +11,22 @@ from regplane.regression.errors import InputError
 from regplane.regression.reading import read_file
 from regplane.regression.table import Table
 
+# The key of a table that a visitor has opened starts with this.
+UPLOAD = "upload-"
+
 
 def file_source(key: str, filename: str, content: Callable[[], bytes]) -> Source:
     return Source(key, filename, File(filename, content))
 
 
 def local_file(path: Path) -> Source:
+    return served_file(path.name, read_file(path))
+
+
+def served_file(filename: str, content: bytes) -> Source:
     """The key comes from the content, so links outlive a restart and cannot be guessed."""
-    content = read_file(path)
-    file = File(path.name, lambda: content, len(content))
-    return Source(f"file-{file.digest[:32]}", path.name, file)
+    file = File(filename, lambda: content, len(content))
+    return Source(f"file-{file.digest[:32]}", filename, file)
 
 
 def named_source(name: str) -> Source:

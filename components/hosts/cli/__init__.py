@@ -24,6 +24,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
             from regplane.components.hosts.cli.storage import run_storage
 
             run_storage(arguments[1:])
+        elif arguments[:1] == ["site"]:
+            from regplane.components.hosts.cli.site import run_site
+
+            run_site(arguments[1:])
         else:
             from regplane.components.hosts.cli.serve import run_server
 

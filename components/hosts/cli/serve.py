@@ -1,4 +1,4 @@
-"""`regplane [FILE]`: serve the app on this computer, and open it."""
+"""`regplane [FILE ...]`: serve the app on this computer, and open it."""
 
 import argparse
 import errno
@@ -6,10 +6,10 @@ import socket
 import threading
 import webbrowser
 from collections.abc import Sequence
+from ipaddress import ip_address
 from pathlib import Path
 
-from regplane.components.engine.settings.link import Link
-from regplane.components.engine.sources.own import local_file
+from regplane.components.engine.course import read_course
 from regplane.regression.errors import InputError
 
 DEFAULT_PORT = 8050
@@ -22,16 +22,16 @@ def run_server(arguments: Sequence[str]) -> None:
     parser = argparse.ArgumentParser(
         "regplane",
         description="Show multiple regression in the browser.",
-        epilog="See also: regplane fit --help, and regplane storage --help",
+        epilog="See also: regplane fit --help, regplane site --help, and regplane storage --help",
     )
-    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table to open")
+    parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="tables and lessons")
     parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other devices in")
     parser.add_argument("--port", type=int, default=DEFAULT_PORT, help="or the next free one")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     parser.add_argument("--data-dir", type=Path, metavar="DIR", help="for uploads and class rooms")
-    options = parser.parse_args(arguments)
+    options = parser.parse_intermixed_args(arguments)
 
-    file = local_file(options.file) if options.file else None
+    course = read_course(options.files)
     listener = listen(options.host, options.port)
 
     from regplane.components.hosts.dash.connections import serve
@@ -39,15 +39,18 @@ def run_server(arguments: Sequence[str]) -> None:
     from regplane.components.hosts.dash.server import create_app
 
     address, port = listener.getsockname()[:2]
-    app = create_app(options.data_dir, address, file)
-    if file and (sheet := file.sheet(Link({}), app.server.extensions[EXTENSION].engine.caches)):
-        sheet.require_table()
+    app = create_app(options.data_dir, address, course)
+    course.require_tables(app.server.extensions[EXTENSION].engine.caches)
     host = "127.0.0.1" if options.host in ("0.0.0.0", "") else options.host
     url = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
-    url += f"?data={file.key}" if file else ""
+    url += f"?{course.opening}" if course.opening else ""
     if options.port not in (0, port):
         print(f"Port {options.port} is busy, so this is on {port}.")
     print(f"regplane is at {url}  (Ctrl+C stops it)", flush=True)
+    for note in course.faults:
+        print(note, flush=True)
+    if course.tables and not ip_address(address).is_loopback:
+        print("Anyone who can reach this server can open these tables by their names.", flush=True)
     if not options.no_browser:
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
     # Says on the console if the database needs attention.

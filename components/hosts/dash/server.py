@@ -11,11 +11,11 @@ from werkzeug.wrappers import Response
 
 from regplane.components import classroom
 from regplane.components.classroom.address import for_phones, is_from_this_machine
+from regplane.components.engine.course import Course
 from regplane.components.engine.engine import Engine
 from regplane.components.engine.frames.registry import SETTINGS
 from regplane.components.engine.settings.link import read_link
 from regplane.components.engine.settings.shared import DATA
-from regplane.components.engine.sources.source import Source
 from regplane.components.hosts.dash import routes
 from regplane.components.hosts.dash.allocator import share_one_heap
 from regplane.components.hosts.dash.delivery import add_delivery, compressed_plotly
@@ -25,7 +25,7 @@ from regplane.components.hosts.dash.shell import Page
 from regplane.components.hosts.dash.storage.database import data_directory
 from regplane.components.hosts.dash.storage.health import Health
 from regplane.components.hosts.dash.storage.owners import ensure_owner
-from regplane.components.hosts.dash.stored_sources import find_source, own_uploads
+from regplane.components.hosts.dash.stored_sources import find_source, menu_tables
 
 MAX_REQUEST_BYTES = 1_000_000
 ACCESS = {
@@ -42,10 +42,11 @@ def proxies() -> int:
 
 
 def create_app(
-    data_dir: Path | None = None, host: str | None = None, file: Source | None = None
+    data_dir: Path | None = None, host: str | None = None, course: Course | None = None
 ) -> Dash:
-    """`host` is the address listened on, if known. `file` opens first on this computer."""
+    """`host` is the address listened on, if known. The `course` opens first on this computer."""
     share_one_heap()
+    course = course or Course()
     # Windows may say text/plain, which modules refuse.
     mimetypes.add_type("text/javascript", ".js")
     server = flask.Flask("regplane", static_folder=None)
@@ -54,17 +55,17 @@ def create_app(
         LISTEN_HOST=host,
         PUBLIC_URL=os.environ.get("REGPLANE_PUBLIC_URL"),
         PROXIES=proxies(),
-        FILE=file,
+        COURSE=course,
     )
     health = Health(data_directory(data_dir))
-    engine = Engine(find_source)
+    engine = Engine(find_source, course.lessons)
     server.extensions.update(health=health, database=health.database)
-    server.extensions[EXTENSION] = Hosting(engine, _locate, own_uploads)
+    server.extensions[EXTENSION] = Hosting(engine, _locate, menu_tables)
     server.register_blueprint(routes.blueprint)
     server.register_blueprint(classroom.blueprint)
     server.before_request(refuse_foreign_host)
     server.before_request(_name_the_visitor)
-    server.before_request(_open_the_file)
+    server.before_request(_open_the_course)
     server.teardown_request(lambda _: engine.caches.measure_again())
 
     app = Page(server)
@@ -79,7 +80,8 @@ def create_app(
 def _locate(query: str) -> tuple[str, list[str]]:
     address = for_phones()
     root = flask.request.root_url.rstrip("/") if address.obstacle else address.root
-    kind = read_link(query, SETTINGS)[0][DATA].partition("-")[0]
+    data = read_link(query, SETTINGS)[0][DATA]
+    kind = "file" if flask.current_app.config["COURSE"].table(data) else data.partition("-")[0]
     warnings = [ACCESS.get(kind, ""), LOCAL if address.obstacle == "loopback" else ""]
     return f"{root}/?{query}", list(filter(None, warnings))
 
@@ -90,14 +92,12 @@ def _name_the_visitor() -> None:
         ensure_owner()
 
 
-def _open_the_file() -> Response | None:
-    """The key of the file stays unknown to other computers until a link is shared."""
-    request, file = flask.request, flask.current_app.config["FILE"]
-    if not file or request.path != "/" or "data" in request.args or "lesson" in request.args:
+def _open_the_course() -> Response | None:
+    """Other computers are not led to its tables until a link is shared."""
+    request, opening = flask.request, flask.current_app.config["COURSE"].opening
+    if not opening or request.path != "/" or "data" in request.args or "lesson" in request.args:
         return None
     if not is_from_this_machine():
         return None
-    query = "&".join(
-        filter(None, [f"data={file.key}", request.query_string.decode(errors="replace")])
-    )
+    query = "&".join(filter(None, [opening, request.query_string.decode(errors="replace")]))
     return flask.redirect(f"{request.script_root}/?{query}")

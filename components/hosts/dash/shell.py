@@ -52,7 +52,10 @@ class Page(Dash):
         dash = (
             f"<div hidden>{parts['app_entry']}</div>{parts['config']}{scripts}{parts['renderer']}"
         )
-        body = skeleton(uploads=True, classroom=True) + _first_frame()
+        body = (
+            skeleton(uploads=True, classroom=True, lessons=hosting().engine.lessons)
+            + _first_frame()
+        )
         return linked_page(root, PLOTLY_PATH, "js/hosts/served.js", body, dash)
 
 

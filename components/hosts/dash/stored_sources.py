@@ -1,4 +1,4 @@
-"""Sources that live on the server: uploads, class rooms, and the file named on the command line."""
+"""Sources that live on the server: uploads, class rooms, and the files that it was given."""
 
 import os
 import threading
@@ -8,15 +8,15 @@ from cachetools import LRUCache
 from flask import current_app
 
 from regplane.components.classroom import room_source
+from regplane.components.classroom.address import is_from_this_machine
 from regplane.components.engine.sources import built_in
 from regplane.components.engine.sources.file import File
+from regplane.components.engine.sources.own import UPLOAD
 from regplane.components.engine.sources.source import Source
 from regplane.components.hosts.dash.hosting import hosting
 from regplane.components.hosts.dash.storage import database, uploads
 from regplane.components.hosts.dash.storage.owners import owner
 from regplane.regression.errors import InputError
-
-UPLOAD = "upload-"
 
 _menus: LRUCache[str, dict[str, str]] = LRUCache(2 * uploads.MAX_UPLOADS, lambda m: len(m) + 1)
 _menus_lock = threading.Lock()
@@ -24,14 +24,19 @@ _menus_lock = threading.Lock()
 
 def find_source(key: str) -> Source:
     """Asks the database every time, so that a deletion takes effect in every worker at once."""
-    served: Source | None = current_app.config["FILE"]
-    if served and key == served.key:
+    if served := current_app.config["COURSE"].table(key):
         return served
     if key.startswith(UPLOAD):
         return _upload(key)
     if key.startswith("file-"):
         raise InputError("This file is not being served; run regplane with its name again.")
     return room_source(key) or built_in(key)
+
+
+def menu_tables() -> dict[str, str]:
+    """The names of served files are listed only on the computer that serves them."""
+    served = current_app.config["COURSE"].titles()
+    return (served if served and is_from_this_machine() else {}) | own_uploads()
 
 
 def own_uploads() -> dict[str, str]:

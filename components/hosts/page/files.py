@@ -11,6 +11,7 @@ STYLESHEETS = (
     *(f"css/{name}.css" for name in ("theme", "controls", "layout", "scene", "panel", "dialogs")),
     "css/model.css",
     *("css/data.css", "css/phone.css", "css/present.css", "classroom/lecturer.css"),
+    "css/embed.css",
 )
 
 

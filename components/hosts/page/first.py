@@ -1,5 +1,7 @@
 """Answers that a page carries, so that its first frame needs no request."""
 
+import json
+import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
@@ -16,9 +18,15 @@ LESSON_KEYS = (LESSON.key, STEP.key, ANSWER.key)
 
 
 def first_answers(
-    engine: Engine, queries: Iterable[str], uploads: Mapping[str, str] | None = None
+    engine: Engine,
+    queries: Iterable[str],
+    uploads: Mapping[str, str] | None = None,
+    max_bytes: float = math.inf,
 ) -> Markup:
-    """The whole frame of each link. Of lesson links, only those that name just the lesson."""
+    """The whole frame of each link. Of lesson links, only those that name just the lesson.
+
+    No more are added once they hold `max_bytes`.
+    """
     lessons: dict[str, Any] = {}
     frames: dict[str, Any] = {}
     for query in queries:
@@ -34,6 +42,8 @@ def first_answers(
             step = lesson.steps[0]
             query = urlencode([*pairs, (STEP.key, "1"), *_screen(step)])
         frames[query] = engine.frame(query, step, uploads)
+        if max_bytes < math.inf and len(json.dumps(frames)) > max_bytes:
+            break
     return json_script("first-answers", {"lessons": lessons, "frames": frames})
 
 

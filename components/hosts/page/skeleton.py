@@ -1,33 +1,54 @@
 """The explorer's HTML, before any frame has filled it."""
 
 import json
+from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 
 from jinja2 import Template
 from markupsafe import Markup
 
-from regplane.components.engine import lessons
 from regplane.components.engine.frames.registry import RESETS
-from regplane.components.engine.lessons.reader import read_lesson
+from regplane.components.engine.lessons import NAMES, shipped
+from regplane.components.engine.lessons.reader import Lesson, read_lesson
+from regplane.components.engine.sources import BUILT_IN
 from regplane.components.hosts.page.files import STYLESHEETS, modules
 from regplane.components.hosts.page.packed import DOCUMENT, TITLE
 from regplane.regression.reading.limits import MAX_BYTES, MEGABYTE
 
 
-@cache
-def skeleton(*, uploads: bool = False, classroom: bool = False) -> Markup:
-    """The flags say what the host can do."""
-    text = (files(__package__) / "skeleton.html").read_text("utf-8")
+def skeleton(
+    *,
+    uploads: bool = False,
+    classroom: bool = False,
+    title: str = "",
+    lessons: Mapping[str, Lesson] | None = None,
+    licences: str = "",
+) -> Markup:
+    """The flags say what the host can do. `lessons` come before the built-in ones."""
     return Markup(
-        Template(text, autoescape=True, trim_blocks=True, lstrip_blocks=True).render(
+        _template().render(
             uploads=uploads,
             classroom=classroom,
+            title=title,
+            licences=licences,
             megabytes=MAX_BYTES // MEGABYTE,
-            lessons={name: read_lesson(lessons.shipped(name)) for name in lessons.NAMES},
+            lessons={**(lessons or {}), **_built_in_lessons()},
+            built_in=" ".join(BUILT_IN),
             resets=json.dumps(RESETS, separators=(",", ":")),
         )
     )
+
+
+@cache
+def _template() -> Template:
+    text = (files(__package__) / "skeleton.html").read_text("utf-8")
+    return Template(text, autoescape=True, trim_blocks=True, lstrip_blocks=True)
+
+
+@cache
+def _built_in_lessons() -> dict[str, Lesson]:
+    return {name: read_lesson(shipped(name)) for name in NAMES}
 
 
 def linked_page(root: str, plotly: str, entry: str, body: Markup, after: str = "") -> str:

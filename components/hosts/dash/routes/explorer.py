@@ -8,6 +8,7 @@ from flask import request
 from werkzeug.exceptions import HTTPException
 
 from regplane.components.engine.export.results import FILENAME, with_results
+from regplane.components.engine.lessons.reader import MAX_BYTES as MAX_LESSON_BYTES
 from regplane.components.hosts.dash.downloads import attachment, csv_download
 from regplane.components.hosts.dash.hosting import hosting
 from regplane.components.hosts.page.offline import offline_page
@@ -31,7 +32,13 @@ def built_in_lesson(name: str) -> dict[str, Any]:
 
 @routes.post("/api/lessons")
 def own_lesson() -> dict[str, Any]:
+    request.max_content_length = MAX_LESSON_BYTES + 1
     return hosting().engine.checked_lesson(request.get_data())
+
+
+@routes.post("/api/export/lesson")
+def lesson_with_tables() -> dict[str, Any]:
+    return hosting().engine.lesson_with_tables(request.get_data())
 
 
 @routes.post("/api/share")

@@ -13,13 +13,11 @@ from flask import request
 from regplane.components.engine.caching.turns import reading
 from regplane.components.engine.settings.link import Link
 from regplane.components.engine.sources.file import File
+from regplane.components.engine.sources.own import UPLOAD
 from regplane.components.hosts.dash.hosting import hosting
 from regplane.components.hosts.dash.storage import database, trouble, uploads
 from regplane.components.hosts.dash.storage.owners import ensure_owner, owner, require_same_origin
-from regplane.components.hosts.dash.stored_sources import (
-    UPLOAD,
-    delete_upload,
-)
+from regplane.components.hosts.dash.stored_sources import delete_upload
 from regplane.regression.reading.limits import MAX_BYTES, check_bytes
 
 routes = flask.Blueprint("uploads", __name__)

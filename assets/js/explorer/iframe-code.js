@@ -1,0 +1,33 @@
+// The HTML that puts what is on screen into someone's own page, with the controls that they tick.
+
+import { written } from "./address.js";
+import { byId, element } from "./dom.js";
+
+const STYLE = "width: 100%; height: 520px; border: 0";
+
+/** `figures` is what a figure's link is added to, where that is not the start of `url`. */
+export function offerIframe({ url = "", figures }) {
+  const [page, query] = url.split(/\?(.*)/s);
+  byId("embedding").hidden = !/^(https?|file):/.test(page);
+  const controls = document.querySelectorAll(":is(#controls, #view-controls) > .control");
+  const choices = [...controls].map((control) => {
+    const checked = control.classList.contains("in-use"), value = control.dataset.key;
+    const name = control.querySelector("legend, label") ?? control;
+    const box = element("input", { type: "checkbox", value, checked, onchange: write });
+    return element("label", { className: "check" }, box, name.textContent);
+  });
+  byId("embed-controls").replaceChildren(element("legend", {}, "With these controls"), ...choices);
+
+  function write() {
+    const link = new URLSearchParams(query);
+    const keys = [...byId("embed-controls").querySelectorAll(":checked")].map((box) => box.value);
+    link.set("embed", 1);
+    for (const key of keys.length ? keys : ["none"]) link.append("controls", key);
+    const frame = document.createElement("iframe");
+    const src = (figures ?? `${page}?`) + written(link);
+    const attributes = { src, title: "A regression in 3D", loading: "lazy", style: STYLE };
+    for (const attribute of Object.entries(attributes)) frame.setAttribute(...attribute);
+    byId("embed-code").textContent = frame.outerHTML;
+  }
+  write();
+}

@@ -1,0 +1,85 @@
+// The worker that runs Python. It starts from a data address, so it can import no other file.
+//
+// Its first message holds the parts of the runtime. Each later one is a call for worker.py.
+
+// Nothing is fetched from here: Pyodide's requests are answered from the parts.
+const HOME = "file:///pyodide/";
+
+const realFetch = fetch;
+let worker;
+
+async function unpack(base64) {
+  const { body } = await realFetch(`data:application/octet-stream;base64,${base64}`);
+  return new Response(body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+}
+
+/** Without a short name, each line of a stack trace would hold the whole address. */
+function run(name, source) {
+  const named = `${source}\n//# sourceURL=${name}`;
+  return import(`data:text/javascript;charset=utf-8,${encodeURIComponent(named)}`);
+}
+
+/** Pyodide only logs a failure to compile its WebAssembly, and then waits for ever. */
+function failureToCompile() {
+  const { instantiateStreaming } = WebAssembly;
+  return new Promise((_, reject) => {
+    WebAssembly.instantiateStreaming = (...all) =>
+      instantiateStreaming(...all).catch((error) => (reject(error), Promise.reject(error)));
+  });
+}
+
+async function start({ parts, course }) {
+  const files = {
+    [`${HOME}pyodide.asm.wasm`]: [unpack(parts.wasm), "application/wasm"],
+    [`${HOME}python_stdlib.zip`]: [unpack(parts.stdlib), "application/zip"],
+  };
+  const packages = unpack(parts.packages);
+  globalThis.fetch = async (address) => {
+    const [content, type] = files[address];
+    delete files[address];
+    return new Response(await content, { headers: { "Content-Type": type } });
+  };
+  const { loader, module, info } = await new Response(await unpack(parts.pyodide)).json();
+  const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all([
+    run("pyodide.mjs", loader),
+    run("pyodide.asm.mjs", module),
+  ]);
+  postMessage({ progress: 0.2 });
+  const lockFileContents = { info, packages: {} };
+  const pyodide = await Promise.race([
+    failureToCompile(),
+    loadPyodide({ indexURL: HOME, packageBaseUrl: HOME, lockFileContents, createPyodideModule }),
+  ]);
+  postMessage({ progress: 0.55 });
+  const extractDir = pyodide.pyimport("site").getsitepackages()[0];
+  pyodide.unpackArchive(await packages, "zip", { extractDir });
+  pyodide.pyimport("numpy");
+  postMessage({ progress: 0.8 });
+  const host = pyodide.pyimport("regplane.components.hosts.site.worker").Worker(course);
+  return { host, toBytes: pyodide.runPython("lambda buffer: buffer.to_bytes()") };
+}
+
+async function call({ method, uploads, values }) {
+  const { host, toBytes } = await worker, proxies = [];
+  try {
+    const given = [];
+    for (const value of values) {
+      const content = value.packed ? await unpack(value.packed) : value;
+      if (typeof content !== "string") proxies.push(toBytes(content));
+      given.push(typeof content === "string" ? content : proxies.at(-1));
+    }
+    proxies.push(host.call(method, uploads, ...given));
+    return proxies.at(-1).toJs();
+  } finally {
+    for (const proxy of proxies) proxy.destroy();
+  }
+}
+
+addEventListener("message", async ({ data }) => {
+  try {
+    if (data.parts) await (worker = start(data));
+    postMessage({ id: data.id, answer: data.parts ? ["value"] : await call(data) });
+  } catch (error) {
+    postMessage({ fatal: String(error.message ?? error).slice(-300) });
+  }
+});

@@ -1,0 +1,138 @@
+"""A lecturer's tables and lessons, under names that are the same wherever they are shown."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from urllib.parse import parse_qsl, urlencode
+
+from regplane.components.engine import lessons as built_in_lessons
+from regplane.components.engine.caching.cache import Caches
+from regplane.components.engine.frames.registry import SETTINGS
+from regplane.components.engine.lessons.reader import Lesson, read_lesson
+from regplane.components.engine.settings.link import Link, read_link
+from regplane.components.engine.settings.shared import DATA, LESSON
+from regplane.components.engine.sources import BUILT_IN, built_in
+from regplane.components.engine.sources.file import File
+from regplane.components.engine.sources.own import UPLOAD, local_file, served_file
+from regplane.components.engine.sources.source import Source
+from regplane.regression.errors import InputError
+from regplane.regression.reading import read_file
+
+# Keys that hosts give to other things.
+RESERVED_TABLE = re.compile(rf"{UPLOAD}|room-|(file|table)-[0-9a-f]{{32}}$")
+# The lesson that a visitor builds is called "mine".
+RESERVED_LESSONS = ("mine", *built_in_lessons.NAMES)
+
+
+@dataclass
+class Course:
+    tables: dict[str, Source] = field(default_factory=dict)
+    lessons: dict[str, Lesson] = field(default_factory=dict)
+    # The link of the first file.
+    opening: str = ""
+    # What would keep a link from opening the right thing for everyone.
+    faults: list[str] = field(default_factory=list)
+    # Each table's name, by the key that its content gives it.
+    _names: dict[str, str] = field(default_factory=dict)
+
+    def table(self, key: str) -> Source | None:
+        return self.tables.get(self._names.get(key, key))
+
+    def find(self, key: str) -> Source:
+        return self.table(key) or built_in(key)
+
+    def titles(self) -> dict[str, str]:
+        return {key: source.title for key, source in self.tables.items()}
+
+    def files(self) -> dict[str, File]:
+        return {key: source.file for key, source in self.tables.items() if source.file}
+
+    def links(self) -> list[str]:
+        pairs = [(DATA.key, name) for name in self.tables]
+        return [urlencode([pair]) for pair in (*pairs, *((LESSON.key, n) for n in self.lessons))]
+
+    def require_tables(self, caches: Caches) -> None:
+        for file in self.files().values():
+            try:
+                file.sheet(Link({}), caches).require_table()
+            except InputError as error:
+                raise InputError(f"“{file.name}” was not opened. {error}") from error
+
+    def renamed(self, query: str, names: dict[str, str] | None = None) -> str:
+        """The link, with the course's own name for its table."""
+        data = read_link(query, SETTINGS)[0][DATA]
+        if (name := (self._names | (names or {})).get(data, data)) == data:
+            return query
+        pairs = parse_qsl(query.removeprefix("?"), keep_blank_values=True)
+        return urlencode([(k, name if k == DATA.key else v) for k, v in pairs], safe=",:")
+
+    def add_table(self, source: Source, name: str) -> str:
+        """Returns its key, which is the one from its content if the name is not free."""
+        other = self.tables.get(name)
+        if other and other.origin == source.origin:
+            return name
+        if other or name in BUILT_IN or RESERVED_TABLE.match(name):
+            holder = f"“{other.title}”" if other else "one of regplane’s own data sets"
+            self.faults.append(_taken(source.title, f"data={name}", holder))
+            name = source.key
+        self.tables[name] = replace(source, key=name)
+        self._names.setdefault(source.key, name)
+        return name
+
+    def add_lesson(self, path: Path) -> str:
+        try:
+            lesson, name = read_lesson(read_file(path)), _name(path.name)
+        except InputError as error:
+            raise InputError(f"“{path.name}” was not opened. {error}") from error
+        if name in RESERVED_LESSONS or name in self.lessons:
+            raise InputError(_taken(path.name, f"lesson={name}", "another lesson"))
+        names = {}
+        for carried in lesson.tables:
+            source, own = served_file(carried.filename, carried.content()), _name(carried.filename)
+            is_free = own not in self.tables and own not in BUILT_IN
+            names[carried.data] = self._names.get(source.key) or self.add_table(
+                source, own if is_free else f"{name}-{own}"
+            )
+        steps = [replace(step, link=self.renamed(step.link, names)) for step in lesson.steps]
+        self.lessons[name] = replace(lesson, steps=steps, tables=[])
+        return name
+
+    def note_missing_tables(self) -> None:
+        for name, lesson in self.lessons.items():
+            for number, step in enumerate(lesson.steps, 1):
+                data = read_link(step.link, SETTINGS)[0][DATA]
+                if data not in self.tables and data not in BUILT_IN:
+                    self.faults.append(
+                        f"Step {number} of the lesson {name} uses the table “{data[:60]}”, which "
+                        "was not given. Name its file too, or save the lesson with its tables."
+                    )
+
+
+def read_course(paths: Iterable[Path]) -> Course:
+    """A file that ends in .json is a lesson, and any other is a table."""
+    course, links = Course(), dict.fromkeys(paths, "")
+    # Tables go first, so that a lesson's own copy of one takes no name from them.
+    for path in sorted(links, key=_is_lesson):
+        if _is_lesson(path):
+            links[path] = urlencode({LESSON.key: course.add_lesson(path)})
+        else:
+            key = course.add_table(local_file(path), _name(path.name))
+            links[path] = urlencode({DATA.key: key})
+    course.opening = next(iter(links.values()), "")
+    course.note_missing_tables()
+    return course
+
+
+def _is_lesson(path: Path) -> bool:
+    return path.suffix.lower() == ".json"
+
+
+def _name(filename: str) -> str:
+    """macOS may write an accent as a letter and a mark, which no one would type."""
+    return unicodedata.normalize("NFC", Path(filename).stem)
+
+
+def _taken(filename: str, link: str, holder: str) -> str:
+    return f"“{filename}” cannot open as ?{link}, because {holder} has that name. Rename the file."

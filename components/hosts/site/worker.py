@@ -1,0 +1,137 @@
+"""The engine's host inside the browser. assets/js/hosts/site/worker.js passes it each call."""
+
+import importlib
+import io
+import json
+import site
+import traceback
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from regplane.components.engine.engine import Engine
+from regplane.components.engine.export.results import with_results
+from regplane.components.engine.export.spreadsheet import csv_chunks
+from regplane.components.engine.lessons.reader import read_lesson
+from regplane.components.engine.settings.link import Link
+from regplane.components.engine.sources import BUILT_IN
+from regplane.components.engine.sources.own import UPLOAD, file_source
+from regplane.components.engine.sources.source import Source
+from regplane.components.hosts.page.offline import offline_page
+from regplane.regression.errors import InputError
+
+NO_READER = (
+    "Stata, SPSS, SAS and R files need the installed regplane. Here, open the table as CSV or xlsx."
+)
+NO_UPLOAD = (
+    "This table is not in this browser. A table that someone opens stays in their own browser, "
+    "so open your copy of the file with “Open a table”."
+)
+NO_ROOM = "A class room needs a server, so it is not part of this page."
+
+
+class Needed(Exception):
+    """The page holds a table or a package, which it must supply before it calls again."""
+
+
+class Worker:
+    def __init__(self, course: str) -> None:
+        """`course` is JSON: the file names of the lecturer's `tables`, and the `lessons`."""
+        given = json.loads(course)
+        lessons = given.get("lessons", {})
+        self.engine = Engine(
+            self._find, {name: read_lesson(json.dumps(lessons[name]).encode()) for name in lessons}
+        )
+        self._course: dict[str, str] = given.get("tables", {})
+        self._uploads: dict[str, str] = {}
+        self._sources: dict[str, Source] = {}
+
+    def call(self, method: str, uploads: str, *arguments: Any) -> tuple[str, Any]:
+        """An outcome and its value. `uploads` is JSON: the names of the visitor's files, by key."""
+        self._uploads = json.loads(uploads)
+        try:
+            return "value", getattr(self, method)(*arguments)
+        except Needed as needed:
+            return "needed", str(needed)
+        except ModuleNotFoundError as error:
+            if error.name in ("python_calamine", "plotly"):
+                return "needed", error.name
+            return "error", NO_READER if error.name in ("pyreadstat", "rdata") else str(error)
+        except InputError as error:
+            return "error", str(error)
+        except MemoryError:
+            return "error", "This browser has too little memory for that."
+        except Exception as error:
+            traceback.print_exc()
+            return "error", f"regplane failed: {error!r}"
+        finally:
+            self.engine.caches.measure_again()
+
+    def supply(self, name: str, content: bytes) -> None:
+        packages = Path(site.getsitepackages()[0])
+        if filename := self._titles().get(name):
+            self._sources[name] = file_source(name, filename, lambda: content)
+        elif name == "plotly":
+            (folder := packages / "plotly" / "package_data").mkdir(parents=True, exist_ok=True)
+            (packages / "plotly" / "__init__.py").touch()
+            (folder / "plotly.min.js").write_bytes(content)
+        elif name == "python_calamine":
+            zipfile.ZipFile(io.BytesIO(content)).extractall(packages)
+        importlib.invalidate_caches()
+
+    def frames(self, request: str) -> str:
+        return json.dumps(self.engine.answer(request, self._titles), separators=(",", ":"))
+
+    def lesson(self, name: str) -> str:
+        return json.dumps(self.engine.lesson(name))
+
+    def check_lesson(self, content: bytes) -> str:
+        return json.dumps(self.engine.checked_lesson(content))
+
+    def lesson_with_tables(self, text: str) -> str:
+        return json.dumps(self.engine.lesson_with_tables(text))
+
+    def share(self, query: str, url: str, *warnings: str) -> str:
+        # The QR code's library is slow to import, and most visits never need it.
+        from regplane.components.hosts.page.sharing import sharing
+
+        return json.dumps(sharing(self.engine, query, url, warnings))
+
+    def csv(self, query: str) -> bytes:
+        return b"".join(csv_chunks(with_results(self.engine.analysis(query))))
+
+    def html(self, query: str) -> str:
+        return offline_page(self.engine.frame(query), self.engine.analysis(query).source.credit)
+
+    def upload(self, filename: str, content: bytes) -> str:
+        """The key of a file that holds a table. The page stores the file under it."""
+        source = file_source("", filename, lambda: content)
+        assert source.file
+        try:
+            source.file.sheet(Link({}), self.engine.caches).require_table()
+        except InputError:
+            self.engine.caches.forget(source.origin)
+            raise
+        key = UPLOAD + source.origin[:32]
+        self._sources[key] = replace(source, key=key)
+        return key
+
+    def remove(self, key: str) -> None:
+        if source := self._sources.pop(key, None):
+            self.engine.caches.forget(source.origin)
+
+    def _titles(self) -> dict[str, str]:
+        return self._course | self._uploads
+
+    def _find(self, key: str) -> Source:
+        if key in BUILT_IN:
+            return BUILT_IN[key]
+        if key in self._titles():
+            if key not in self._sources:
+                raise Needed(key)
+            return self._sources[key]
+        if key.startswith((UPLOAD, "room-")):
+            raise InputError(NO_UPLOAD if key.startswith(UPLOAD) else NO_ROOM)
+        names = ", ".join([*self._course, *BUILT_IN])
+        raise InputError(f"There is no data set named “{key[:60]}”; this page has {names}.")

@@ -1,0 +1,161 @@
+"""A built site in Chromium, from a static server and from disk."""
+
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+
+from regplane.components.engine import lessons
+from regplane.components.engine.course import read_course
+from regplane.components.engine.views import VIEWS
+from regplane.components.hosts.dash.server import create_app
+from tests.frames.scenarios import random_link
+from tests.referee import ROOT
+from tests.sites import MARKS, TITLE, built_site, course_files
+
+TABLES = ROOT / "tests/reading/tables"
+# Python cannot start until the test calls release().
+HOLD_PYTHON = """
+const post = Worker.prototype.postMessage, held = new Promise((go) => window.release = go);
+Worker.prototype.postMessage = function (message) { held.then(() => post.call(this, message)); };
+"""
+SLIDE = """const slider = document.querySelector("input#noise"); slider.value = 2;
+slider.dispatchEvent(new Event("input", { bubbles: true }))"""
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with built_site(tmp_path_factory.mktemp("site")) as site:
+        yield site
+
+
+def visit(page, address):
+    page.driver.get(address)
+    page.find("#scene .labels span", visible=False)
+
+
+def call(page, method, *values):
+    return page.js("return regplane.python.call(...arguments)", method, *values)
+
+
+def choose(page, button, path):
+    page.js("HTMLInputElement.prototype.click = () => {}")
+    page.click(button)
+    page.find("#file-chooser", visible=False).send_keys(str(path))
+
+
+def nearly(value):
+    """Another build of the linear algebra library can round differently."""
+    if isinstance(value, dict):
+        return {key: nearly(part) for key, part in value.items()}
+    if isinstance(value, list):
+        return list(map(nearly, value))
+    return pytest.approx(value, rel=1e-7, abs=1e-9) if isinstance(value, float) else value
+
+
+def test_a_site_is_small_and_has_its_notices(site):
+    folder = site.root / "some/path"
+    sent = [folder / "index.html", *folder.glob("regplane/*.js")]
+    assert sum(len(gzip.compress(path.read_bytes(), 6)) for path in sent) <= 12_000_000
+    assert (site.root / "course.html").stat().st_size <= 16_000_000
+    for text in ((folder / "LICENCES.txt"), (site.root / "course.html")):
+        for holder in ("Mozilla Public", "PYTHON SOFTWARE", "NumPy Developers", "Plotly", "segno"):
+            assert holder in text.read_text("utf-8")
+
+
+def test_the_folder_opens_before_python_and_then_gives_the_served_numbers(page, site, tmp_path):
+    page.before_load(HOLD_PYTHON)
+    visit(page, site.folder)
+    assert page.driver.title == page.text("header h1") == TITLE
+    opening = page.text("#equation")
+    page.find("#starting progress")
+    page.drag(page.at("#scene", 0.4), page.at("#scene", 0.6))
+    page.until(lambda: page.address("camera"))
+    page.js(SLIDE)
+    page.js("release()")
+    page.until(lambda: page.text("#equation") != opening)
+    page.rest()
+    assert page.address("noise") == "2"
+    assert not page.js("return document.querySelector('#starting, [data-opens=class-dialog]')")
+
+    served = create_app(tmp_path, course=read_course(course_files(tmp_path))).server.test_client()
+    asked = [
+        {"link": f"data={data}&view={view}"} for view in VIEWS for data in ("textbook", "marks")
+    ]
+    asked += [{"link": random_link(seed)} for seed in range(25)]
+    for name in (*lessons.NAMES, "week3"):
+        steps = json.loads(call(page, "lesson", name))["steps"]
+        assert steps == served.get(f"/api/lessons/{name}").json["steps"]
+        asked.append({"link": steps[-1]["link"], "step": steps[-1]})
+    for request in asked:
+        ours = json.loads(call(page, "frames", json.dumps(request)))
+        theirs = served.post("/api/frames", data=json.dumps(request)).json
+        assert ours["fit"] == nearly(theirs["fit"]), request
+        for part in (lambda frame: frame["lesson"], lambda frame: frame["html"]["equation"]):
+            assert part(ours["frames"][0]) == part(theirs["frames"][0]), request
+    ours, theirs = (
+        call(page, "share", "data=marks", "x"),
+        served.post("/api/share", data="data=marks"),
+    )
+    assert json.loads(ours)["r"] == theirs.json["r"]
+
+    addresses = page.js("return performance.getEntriesByType('resource').map((e) => e.name)")
+    assert all(address.startswith((site.folder, "data:", "blob:")) for address in addresses)
+    site.served.clear()
+    visit(page, f"{site.folder}?lesson=week3")
+    page.expect("#lesson-text", "The slope is 6.")
+    assert [path for path, status in site.served if status == 200] == ["/some/path/?lesson=week3"]
+
+
+def test_one_file_works_offline_and_keeps_a_student_s_tables(page, site, tmp_path):
+    network = {"latency": 0, "downloadThroughput": -1, "uploadThroughput": -1}
+    page.cdp("Network.enable")
+    page.cdp("Network.emulateNetworkConditions", offline=True, **network)
+    try:
+        visit(page, site.file)
+        assert page.address("data") == "marks"
+        choose(page, "Open a table", TABLES / "placebo-drug.sav")
+        page.expect("#message", "need the installed regplane")
+        choose(page, "Open a table", TABLES / "merged-cells.xlsx")
+        page.expect("#source", "merged-cells.xlsx")
+        page.rest()
+        equation, key = page.text("#equation"), page.address("data")
+        page.driver.refresh()
+        page.expect("#equation", equation)
+
+        page.click("Share")
+        page.expect("#share-warning", "only in this browser")
+        for kind, name in (("csv", "regplane-data.csv"), ("html", "regplane-figure.html")):
+            (page.downloads / name).unlink(missing_ok=True)
+            page.find(f"#download-{kind}").click()
+            assert "fitted" in page.downloaded(name).read_text("utf-8") or kind == "html"
+            size = page.downloaded(name).stat().st_size
+            page.downloaded(name).unlink()
+        assert size > 1_000_000
+        page.find("[data-closes=share-dialog]").click()
+
+        page.click("Lessons")
+        page.click("Add this screen")
+        page.click("Save with its tables")
+        saved = Path(page.downloaded("My lesson.json").rename(tmp_path / "carrying.json"))
+        page.find("[data-closes=lessons-dialog]").click()
+        page.js("window.confirm = () => true; document.querySelector('[data-delete]').click()")
+        page.until(lambda: "merged-cells" not in page.text("#source"))
+        page.js("return regplane.load(arguments[0])", f"data={key}")
+        page.expect("#message", "not in this browser")
+
+        page.click("Lessons")
+        choose(page, "Open a file", saved)
+        page.until(lambda: page.js("return regplane.python.call('frames', '{}')").count("merged"))
+        page.click("Start", "#lessons-dialog")
+        page.expect("#equation", equation)
+
+        paste = """const clipboardData = new DataTransfer();
+        clipboardData.setData("text/plain", arguments[0]);
+        const event = new ClipboardEvent("paste", { clipboardData, bubbles: true });
+        document.body.dispatchEvent(event)"""
+        page.js(paste, MARKS.replace(",", "\t").replace("hours", "weeks"))
+        page.expect("#equation", "weeks")
+    finally:
+        page.cdp("Network.emulateNetworkConditions", offline=False, **network)
