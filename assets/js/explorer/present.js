@@ -1,6 +1,6 @@
 // Presenting, and the light and dark themes.
 
-import { byId, element, on, recall, remember } from "./dom.js";
+import { byId, on, recall, remember } from "./dom.js";
 
 const MOST_TOUCHED = 3;
 const USUAL = ["noise", "seed"];
