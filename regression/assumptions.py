@@ -4,17 +4,20 @@ import math
 
 import numpy as np
 
-from regplane.regression.inference import Fit, ratio
+from regplane.regression.distributions import chi_squared_upper_tail
+from regplane.regression.inference import Fit, least_squares, ratio
 from regplane.regression.table import Floats
 
 # Neighbours count as correlated above this size, and this many times the size that chance gives.
 LEAST_CORRELATION = 0.2
 TIMES_CHANCE = 3
+# The spread counts as uneven when chance would give so clear a pattern less often than this.
+UNEVEN_CHANCE = 0.01
 
 
 def neighbour_correlation(fit: Fit) -> float:
     """Of each residual with the next: R's `acf` at lag 1."""
-    centred = fit.residuals - fit.residuals.mean()
+    centred = fit.solution.residuals - fit.solution.residuals.mean()
     return ratio(float(centred[1:] @ centred[:-1]), float(centred @ centred))
 
 
@@ -27,13 +30,21 @@ def rows_are_dependent(fit: Fit) -> bool:
     return abs(neighbour_correlation(fit)) > least
 
 
+def uneven_spread_p_value(fit: Fit) -> float:
+    """Koenker's form of the Breusch–Pagan test: do the terms predict the squared residuals?"""
+    if not fit.rss:
+        return math.nan
+    terms = fit.x if fit.intercept else np.column_stack([np.ones(fit.n), fit.x])
+    squares = least_squares(terms, fit.solution.residuals**2 / fit.rss)
+    return chi_squared_upper_tail(fit.n * squares.r_squared, squares.df_model)
+
+
 def row_pulls(fit: Fit, column: int) -> Floats:
     """Each row's residual, times its weight in one coefficient.
 
     Their length is the coefficient's robust standard error (HC0).
     """
-    root = fit.solution.root
-    return fit.residuals * (fit.x @ (root @ root[column]))
+    return fit.solution.residuals * (fit.basis() @ fit.solution.root[column])
 
 
 def robust_ratio(fit: Fit, column: int) -> float:

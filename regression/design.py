@@ -146,6 +146,8 @@ class Design:
     terms: tuple[Term, ...]
     # For each column, its term as the formula writes it. A category's columns share one.
     origins: tuple[str, ...]
+    # Whether the terms add up to log-odds, and not to the mean itself.
+    linked: bool = False
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -154,6 +156,10 @@ class Design:
     @cached_property
     def additive(self) -> bool:
         """Whether the surface is flat in every predictor, in the predictor's own units."""
+        return self.flat_terms and not self.linked
+
+    @cached_property
+    def flat_terms(self) -> bool:
         return all(len(term) == 1 and not term[0].bends for term in self.terms if term)
 
     @cached_property

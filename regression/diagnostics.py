@@ -4,16 +4,23 @@ import numpy as np
 
 from regplane.regression.distributions import normal_quantile, t_both_tails
 from regplane.regression.inference import Fit, ratio
+from regplane.regression.logistic import LogisticFit
 from regplane.regression.table import Floats
+
+MAX_BINS = 40
 
 
 def standardised(fit: Fit) -> Floats:
     """R's `rstandard`."""
-    return ratio(fit.residuals, fit.sigma * np.sqrt(1 - fit.leverage))
+    scaled = fit.deviance_residuals if isinstance(fit, LogisticFit) else fit.solution.residuals
+    return ratio(scaled, fit.sigma * np.sqrt(1 - fit.leverage))
 
 
 def studentised(fit: Fit) -> Floats:
     """R's `rstudent`: each residual against the spread of the other rows."""
+    if isinstance(fit, LogisticFit):
+        own = ratio(fit.leverage * fit.solution.residuals**2, 1 - fit.leverage)
+        return np.sign(fit.deviance_residuals) * np.sqrt(fit.deviance_residuals**2 + own)
     return _studentise(standardised(fit), fit.df_residual)
 
 
@@ -25,7 +32,7 @@ def _studentise(scaled: Floats, df: int) -> Floats:
 
 def sigma_without(fit: Fit) -> Floats:
     """σ̂ of the fit that leaves out each row: R's `influence(m)$sigma`."""
-    own = ratio(fit.residuals**2, 1 - fit.leverage)
+    own = (fit.sigma * standardised(fit)) ** 2 if fit.rss else ratio(0, 1 - fit.leverage)
     return np.sqrt(ratio(np.maximum(fit.rss - own, 0), max(fit.df_residual - 1, 0)))
 
 
@@ -35,7 +42,8 @@ def outlier_p_value(fit: Fit, studentised_residual: float) -> float:
 
 
 def cooks_distance(fit: Fit) -> Floats:
-    return standardised(fit) ** 2 * ratio(fit.leverage, fit.rank * (1 - fit.leverage))
+    scaled = ratio(fit.solution.residuals, fit.sigma * (1 - fit.leverage))
+    return scaled**2 * ratio(fit.leverage, fit.rank)
 
 
 def cook_contour(fit: Fit, distance: float, leverage: Floats) -> Floats:
@@ -60,3 +68,17 @@ def autocorrelation(series: Floats) -> Floats:
     lags = range(1, min(int(10 * np.log10(len(series))), len(series) - 1) + 1)
     products = np.array([centred[lag:] @ centred[:-lag] for lag in lags])
     return ratio(products, float(centred @ centred))
+
+
+def binned_residuals(fit: Fit, x: Floats) -> tuple[Floats, Floats, Floats]:
+    """For logistic regression, in bins of x: its mean, the mean residual, and that one's error."""
+    count = int(np.clip(np.sqrt(fit.n), 2, MAX_BINS))
+    edges = np.unique(np.quantile(x, np.arange(1, count) / count, method="lower"))
+    bins = np.unique(np.searchsorted(edges, x), return_inverse=True)[1]
+    weights = np.ones(fit.n) if fit.weights is None else fit.weights
+    sizes = np.bincount(bins, weights)
+    variances = fit.fitted * (1 - fit.fitted)
+    places, means, spreads = (
+        np.bincount(bins, weights * v) / sizes for v in (x, fit.residuals, variances)
+    )
+    return places, means, np.sqrt(spreads / sizes)

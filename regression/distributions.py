@@ -73,7 +73,20 @@ def f_upper_tail(f: float, df_top: float, df_bottom: float) -> float:
     """R's `pf(f, df_top, df_bottom, lower.tail = FALSE)`"""
     if not (f >= 0 and df_top > 0 and df_bottom > 0):
         return math.nan
+    if df_bottom == math.inf:
+        return chi_squared_upper_tail(f * df_top, int(df_top))
     return _beta_below(df_bottom / 2, df_top / 2, odds=f * df_top / df_bottom)
+
+
+def chi_squared_upper_tail(x: float, df: int) -> float:
+    """R's `pchisq(x, df, lower.tail = FALSE)`. For whole df it is a finite sum."""
+    if not (x >= 0 and df > 0):
+        return math.nan
+    if x / 2 in (0, math.inf):
+        return 0.0 if x == math.inf else 1.0
+    powers = (df / 2 - k for k in range(1, df // 2 + 1))
+    terms = [math.exp(p * math.log(x / 2) - x / 2 - math.lgamma(p + 1)) for p in powers]
+    return min(1.0, math.fsum(terms) + (math.erfc(math.sqrt(x / 2)) if df % 2 else 0))
 
 
 def t_both_tails(t: float, df: float) -> float:
@@ -87,6 +100,8 @@ def t_critical(level: float, df: float) -> float:
     if not df > 0:
         return math.nan
     z = -NormalDist().inv_cdf((1 - level) / 2)
+    if df == math.inf:
+        return z
     t = z + (z**3 + z) / (4 * df) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * df * df)
     # Newton's method, on the logs of t and of the tails, which are related almost linearly.
     for _ in range(100):

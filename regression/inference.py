@@ -1,21 +1,20 @@
 """A least-squares fit with its standard errors, tests and intervals. NaN means undefined."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from regplane.regression.covariance import USUAL, Uncertainty
 from regplane.regression.distributions import f_upper_tail, t_both_tails, t_critical
 from regplane.regression.errors import InputError
 from regplane.regression.lazy import cached_property
-from regplane.regression.solver import Solution, solve
+from regplane.regression.solver import Solution, solve, triangle
 from regplane.regression.table import Floats, Rows
-
-LEVEL = 0.95
 
 
 def ratio(top: Any, bottom: Any) -> Any:
@@ -25,19 +24,18 @@ def ratio(top: Any, bottom: Any) -> Any:
     return top / (bottom or math.nan)
 
 
-def t_quantile(df: float) -> float:
-    return t_critical(LEVEL, df)
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Fit:
+    """`x`, `y` and the residuals are as measured. The solution is that of the weighted rows."""
+
+    family: ClassVar[str] = "linear"
     x: Floats
     y: Floats
     names: tuple[str, ...]
     intercept: bool
     solution: Solution
-    # Each row's cluster, numbered from 0, when rows are not independent.
-    clusters: Rows | None = None
+    uncertainty: Uncertainty = USUAL
+    weights: Floats | None = None
 
     def __repr__(self) -> str:
         pairs = zip(self.names, self.estimates.tolist(), strict=True)
@@ -46,6 +44,44 @@ class Fit:
     @property
     def n(self) -> int:
         return len(self.y)
+
+    @property
+    def se(self) -> str:
+        """The kind of standard errors."""
+        return self.uncertainty.kind
+
+    @property
+    def level(self) -> float:
+        return self.uncertainty.level
+
+    @property
+    def clusters(self) -> Rows | None:
+        return self.uncertainty.clusters
+
+    @property
+    def is_ordinary(self) -> bool:
+        """Whether it is least squares with no weights."""
+        return self.family == "linear" and self.weights is None
+
+    @cached_property
+    def scales(self) -> Floats | None:
+        """What each row is multiplied by, to give all the same variance."""
+        return None if self.weights is None else np.sqrt(self.weights)
+
+    @cached_property
+    def whitened(self) -> "Fit":
+        """For least squares: the same fit as one of scaled rows, with no weights."""
+        if (scales := self.scales) is None:
+            return self
+        return replace(self, x=self.x * scales[:, None], y=self.y * scales, weights=None)
+
+    def on_columns(self, x: Floats) -> "Fit":
+        """The same kind of fit of the same rows, on another design matrix."""
+        return self.estimate(x, self.y, weights=self.weights, uncertainty=self.uncertainty)
+
+    @staticmethod
+    def estimate(x: Floats, y: Floats, **details: Any) -> "Fit":
+        return least_squares(x, y, **details)
 
     @property
     def first_slope(self) -> int:
@@ -65,17 +101,23 @@ class Fit:
         return self.rank - self.first_slope
 
     @property
-    def df_tests(self) -> int:
+    def df_tests(self) -> float:
         """Clustered tests have one degree of freedom for each cluster but one."""
         return self.df_residual if self.clusters is None else self.cluster_count - 1
+
+    @property
+    def critical(self) -> float:
+        """How many standard errors an interval reaches on each side."""
+        return t_critical(self.level, self.df_tests)
 
     @cached_property
     def cluster_count(self) -> int:
         return self.n if self.clusters is None else int(self.clusters.max()) + 1
 
-    @property
+    @cached_property
     def residuals(self) -> Floats:
-        return self.solution.residuals
+        scaled = self.solution.residuals
+        return scaled if self.scales is None else scaled / self.scales
 
     @cached_property
     def fitted(self) -> Floats:
@@ -118,34 +160,52 @@ class Fit:
         """With normal errors. A fit with no residuals has none."""
         if not self.rss:
             return math.nan
-        return -self.n / 2 * (math.log(2 * math.pi * self.rss / self.n) + 1)
+        weighting = 0 if self.weights is None else float(np.log(self.weights).sum())
+        return (weighting - self.n * (math.log(2 * math.pi * self.rss / self.n) + 1)) / 2
+
+    @property
+    def parameters(self) -> int:
+        """σ counts as one, as in R."""
+        return self.rank + 1
 
     @property
     def aic(self) -> float:
-        """σ counts as a parameter, as in R."""
-        return 2 * (self.rank + 1) - 2 * self.log_likelihood
+        return 2 * self.parameters - 2 * self.log_likelihood
 
     @property
     def bic(self) -> float:
-        return math.log(self.n) * (self.rank + 1) - 2 * self.log_likelihood
+        return math.log(self.n) * self.parameters - 2 * self.log_likelihood
 
     @cached_property
     def covariance_root(self) -> Floats:
-        """A matrix C with C @ C.T the estimates' covariance: classical, or clustered (HC1)."""
+        """A matrix C with C @ C.T the estimates' covariance."""
         root = self.solution.root
-        if self.clusters is None:
+        if self.se == "classical" or not self.rank:
             return self.sigma * root
-        scores = cluster_sums((self.x @ root) * self.residuals[:, None], self.clusters)
-        pulls = root @ scores.T
+        scaled = self.solution.residuals
+        parts = self.pooled(self.basis().T * scaled)
+        if not np.isfinite(parts).all():
+            return np.full_like(root, np.nan)
+        pulls = root @ triangle(parts.T[:, :-1], parts[-1]).T
         # When a term's scores cancel within every cluster, all that is left of them is rounding.
         usual = math.sqrt(self.rss) * np.hypot.reduce(root, axis=1, initial=0)
         pulls[np.hypot.reduce(pulls, axis=1) < 1e-12 * usual] = 0
-        return math.sqrt(self.cluster_correction) * pulls
+        return pulls
 
-    @property
-    def cluster_correction(self) -> float:
-        count = self.cluster_count
-        return ratio(count, count - 1) * ratio(self.n - 1, self.df_residual)
+    def basis(self) -> Floats:
+        """Orthonormal columns that span the scaled rows of the design matrix."""
+        basis = self.x @ self.solution.root
+        return basis if self.scales is None else basis * self.scales[:, None]
+
+    def pooled(self, pulls: Floats) -> Floats:
+        leverage = self.leverage if self.se == "hc3" else None
+        return self.uncertainty.pooled(pulls, self.df_residual, leverage)
+
+    @cached_property
+    def classical_errors(self) -> Floats:
+        """The standard errors that assume independent rows of equal variance."""
+        lengths = np.asarray(np.hypot.reduce(self.solution.root, axis=1, initial=0))
+        return self._undefined_if_aliased(self.sigma * lengths)
 
     @cached_property
     def std_errors(self) -> Floats:
@@ -162,49 +222,56 @@ class Fit:
 
     @cached_property
     def intervals(self) -> tuple[Floats, Floats]:
-        margin = t_quantile(self.df_tests) * self.std_errors
+        margin = self.critical * self.std_errors
         return self.estimates - margin, self.estimates + margin
 
     @cached_property
     def f_statistic(self) -> float:
-        """Tests all slopes at once. With clusters it is the Wald statistic over its df."""
-        if self.clusters is None or not (self.df_model and self.rss):
+        """Tests all slopes at once."""
+        if self.se == "classical" or not (self.df_model and self.rss):
             return ratio(ratio(self.ssr, self.df_model), self.sigma**2)
-        slopes = np.flatnonzero(self.std_errors[self.first_slope :] > 0) + self.first_slope
-        unit = self.covariance_root[slopes] / self.std_errors[slopes, None]
-        if len(slopes) < self.df_model or np.linalg.matrix_rank(unit, 1e-8) < self.df_model:
+        return self.wald(range(self.first_slope, len(self.names)))
+
+    def wald(self, columns: Iterable[int]) -> float:
+        """The Wald statistic for these coefficients all being zero, over their number."""
+        tested = [column for column in columns if column not in self.solution.aliases]
+        if not (tested and (self.std_errors[tested] > 0).all()):
             return math.nan
-        t = self.statistics[slopes]
-        return float(t @ np.linalg.solve(unit @ unit.T, t)) / self.df_model
+        unit = self.covariance_root[tested] / self.std_errors[tested, None]
+        if np.linalg.matrix_rank(unit, 1e-8) < len(tested):
+            return math.nan
+        steps = np.linalg.lstsq(unit, self.statistics[tested])[0]
+        return float(steps @ steps) / len(tested)
 
     @property
     def f_p_value(self) -> float:
         return f_upper_tail(self.f_statistic, self.df_model, self.df_tests)
 
     def leverage_at(self, x: Floats) -> Floats:
-        """The hat value that each row of `x` would have."""
+        """The hat value that each row of `x` would have, with a weight of 1."""
         basis = x @ self.solution.root
         return np.einsum("ij,ij->i", basis, basis)
 
     @cached_property
     def leverage(self) -> Floats:
-        leverage = self.leverage_at(self.x)
+        basis = self.basis()
+        leverage = np.einsum("ij,ij->i", basis, basis)
         leverage[leverage > 1 - 1e-12] = 1
         return leverage
 
     def margins_at(self, x: Floats) -> tuple[Floats, Floats]:
         """Half-widths of the confidence and the prediction interval at each row of `x`."""
         of_mean = np.hypot.reduce(x @ self.covariance_root, axis=1, initial=0)
-        t = t_quantile(self.df_tests)
-        return t * of_mean, t * np.hypot(of_mean, self.sigma)
+        return self.critical * of_mean, self.critical * np.hypot(of_mean, self.sigma)
 
     @cached_property
     def null_directions(self) -> list[Floats]:
         """For each column set aside, a change of the coefficients that changes no fitted value."""
         root = self.solution.root
         directions: list[Floats] = []
+        scaled = self.x if self.scales is None else self.x * self.scales[:, None]
         for column in self.solution.aliases:
-            direction = -root @ ((self.x[:, column] @ self.x) @ root)
+            direction = -root @ (scaled[:, column] @ self.basis())
             direction[column] = 1
             directions.append(direction)
         return directions
@@ -213,12 +280,6 @@ class Fit:
         for column in self.solution.aliases:
             values[column] = np.nan
         return values
-
-
-def cluster_sums(rows: Floats, clusters: Rows) -> Floats:
-    sums = np.zeros((clusters.max() + 1, *rows.shape[1:]))
-    np.add.at(sums, clusters, rows)
-    return sums
 
 
 @lru_cache(16)
@@ -232,7 +293,8 @@ def least_squares(
     names: Sequence[str] | None = None,
     *,
     response: str = "y",
-    clusters: ArrayLike | None = None,
+    weights: Floats | None = None,
+    uncertainty: Uncertainty = USUAL,
     intercept: bool | None = None,
 ) -> Fit:
     """Fit y on the columns of the design matrix x. A first column of ones is the intercept."""
@@ -240,7 +302,10 @@ def least_squares(
     if x.ndim != 2 or y.shape != x.shape[:1] or not x.size:
         raise InputError(f"x must be n × p and y of length n; they are {x.shape} and {y.shape}.")
     names = tuple(names or _numbered(x.shape[1]))
-    groups = None if clusters is None else np.unique(clusters, return_inverse=True)[1]
     if intercept is None:
         intercept = not np.count_nonzero(x[:, 0] != 1)
-    return Fit(x, y, names, intercept, solve(x, y, (*names, response)), groups)
+    if weights is None:
+        solution = solve(x, y, (*names, response))
+    else:
+        solution = solve(x * np.sqrt(weights)[:, None], y * np.sqrt(weights), (*names, response))
+    return Fit(x, y, names, intercept, solution, uncertainty, weights)

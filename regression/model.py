@@ -1,21 +1,26 @@
 """A model fitted to a table: which rows it used, its design, and the fit."""
 
+import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from regplane.regression.covariance import Uncertainty, usual_lag
 from regplane.regression.dataframes import as_table, days_of
 from regplane.regression.design import Design, Variable, build_design
 from regplane.regression.errors import InputError
 from regplane.regression.inference import Fit, least_squares
 from regplane.regression.lazy import cached_property
+from regplane.regression.logistic import LogisticFit, logistic, probability
 from regplane.regression.preparing import BY_HAND as BY_HAND
 from regplane.regression.preparing import (
+    as_outcomes,
     computed_response,
     has_computed_response,
     usable_rows,
+    weights_of,
     with_categories,
 )
 from regplane.regression.specification import TRANSFORMS, Model
@@ -28,6 +33,7 @@ MAX_CELLS = 30_000_000
 class Prediction:
     mean: float
     confidence: tuple[float, float]
+    # For one new row. A logistic fit has none.
     interval: tuple[float, float]
     # Further from the centre of the predictors than any row is, measured by leverage.
     outside: bool
@@ -43,6 +49,8 @@ class Regression:
     response: Variable
     design: Design
     fit: Fit
+    # For a response that was read as 0 and 1: the names of those two values.
+    outcomes: tuple[str, str] | None = None
 
     def __repr__(self) -> str:
         return f"Regression({self.response.label!r}, {self.fit!r})"
@@ -64,6 +72,13 @@ class Regression:
             return None
         return np.array([weights.get(term, 0.0) for term in terms])
 
+    @cached_property
+    def has_two_outcomes(self) -> bool:
+        """Whether the response has just two values, so that it could be logistic."""
+        (low, high), values = self.response.extent, self.response.values
+        is_split = low < high and not ((low < values) & (values < high)).any()
+        return is_split and not self.response.transform
+
     def position_of(self, row: int) -> int | None:
         """Among the rows in use, of the table's row at this position."""
         position = int(np.searchsorted(self.rows, row)) if row >= 0 else len(self.rows)
@@ -80,8 +95,19 @@ class Regression:
             raise InputError("Planes that fit the data equally well disagree at these values.")
         mean = float(row[0] @ self.fit.solution.coefficients)
         narrow, wide = (float(margin[0]) for margin in self.fit.margins_at(row))
-        outside = bool(self.fit.leverage_at(row)[0] > self.fit.leverage.max() * (1 + 1e-9))
-        return Prediction(mean, (mean - narrow, mean + narrow), (mean - wide, mean + wide), outside)
+        outside = bool(self.fit.leverage_at(row)[0] > self._furthest * (1 + 1e-9))
+        if not isinstance(self.fit, LogisticFit):
+            return Prediction(
+                mean, (mean - narrow, mean + narrow), (mean - wide, mean + wide), outside
+            )
+        if row[0, list(self.fit.separated)].any():
+            raise InputError("The outcomes are separated, so this probability has no estimate.")
+        low, middle, high = probability(mean + np.array([-narrow, 0, narrow])).tolist()
+        return Prediction(middle, (low, high), (math.nan, math.nan), outside)
+
+    @cached_property
+    def _furthest(self) -> float:
+        return float(self.fit.leverage_at(self.fit.x).max())
 
     def _code(self, name: str, values: Mapping[str, float | str]) -> float:
         variable, value = self.design.predictors[name], values.get(name)
@@ -112,6 +138,10 @@ def fit_model(
     """`omit` holds positions of rows to leave out, counted from 0."""
     transforms, peers = dict(model.transforms), tuple(table.columns)
     _check(model, [table[name] for name in (model.response, *model.predictors)], transforms)
+    for name in model.columns:
+        if table[name].doubt:
+            raise InputError(table[name].doubt)
+    stored = table
     rows, dropped = usable_rows(table, model, omit)
     chosen = rows if dropped else slice(None)
     table = with_categories(table, model)
@@ -119,8 +149,19 @@ def fit_model(
     if has_computed_response(model):
         outcome = computed_response(table, model, rows)
         table = replace(table, columns={**table.columns, outcome.name: outcome})
-    if outcome.kind == "category":
-        raise InputError(f"“{outcome.name}” holds categories, so it cannot be the response.")
+    has_categories = outcome.kind == "category"
+    is_logistic = model.family == "logistic" or (has_categories and not model.family)
+    outcomes = None
+    if is_logistic or has_categories:
+        if model.response in transforms:
+            raise InputError("The response of a logistic regression cannot be transformed.")
+        outcome, outcomes = as_outcomes(outcome, rows)
+    # A simulation gives the true log-odds for categories, and the true mean for numbers.
+    simulated = ("0", "1") if stored[model.response].kind == "category" else None
+    if table.truth and (outcomes != simulated or is_logistic != bool(simulated)):
+        table = replace(table, truth={})
+    if model.cluster:
+        table = replace(table, cluster=model.cluster)
     response, *predictors = (
         Variable(column, column.values[chosen], transforms.get(column.name, ""), peers)
         for column in (outcome, *(table[name] for name in model.predictors))
@@ -131,15 +172,32 @@ def fit_model(
             f"{len(rows):,} rows by {len(design.terms)} terms is more than the limit of "
             f"{MAX_CELLS:,} values. Choose fewer terms."
         )
-    result = least_squares(
-        design.matrix({variable.name: variable.values for variable in predictors}, len(rows)),
-        response.apply(response.values),
-        design.names,
-        response=response.label,
-        clusters=table[table.cluster].values[chosen] if table.cluster and clustered else None,
-        intercept=model.intercept,
-    )
-    return Regression(table, model, rows, dropped, response, design, result)
+    x = design.matrix({variable.name: variable.values for variable in predictors}, len(rows))
+    details: dict[str, Any] = {
+        "weights": weights_of(stored[model.weights], rows) if model.weights else None,
+        "uncertainty": _uncertainty(table, model, rows, clustered),
+        "intercept": model.intercept,
+    }
+    if is_logistic:
+        design = replace(design, linked=True)
+        result: Fit = logistic(x, response.values, design.names, **details)
+    else:
+        y = response.apply(response.values)
+        result = least_squares(x, y, design.names, response=response.label, **details)
+    return Regression(table, model, rows, dropped, response, design, result, outcomes)
+
+
+def _uncertainty(table: Table, model: Model, rows: Rows, clustered: bool) -> Uncertainty:
+    kind = model.se or ("cluster" if table.cluster and clustered else "classical")
+    if kind == "cluster":
+        clusters = np.unique(table[table.cluster or ""].values[rows], return_inverse=True)[1]
+        return Uncertainty(kind, model.level, clusters)
+    if kind != "newey-west":
+        return Uncertainty(kind, model.level)
+    lag = usual_lag(len(rows)) if model.lag is None else model.lag
+    if lag >= len(rows):
+        raise InputError(f"The lag, {lag:,}, must be less than the number of rows, {len(rows):,}.")
+    return Uncertainty(kind, model.level, lag=lag)
 
 
 def _check(model: Model, columns: list[Column], transforms: Mapping[str, str]) -> None:
@@ -150,8 +208,6 @@ def _check(model: Model, columns: list[Column], transforms: Mapping[str, str]) -
         transform = transforms.get(column.name)
         if names.count(column.name) > 1:
             raise InputError(f"“{column.name}” is in the model twice.")
-        if column.doubt:
-            raise InputError(column.doubt)
         if len(column.values) != len(columns[0].values):
             raise InputError(f"“{column.name}” and “{names[0]}” differ in length.")
         if transform and transform not in TRANSFORMS:

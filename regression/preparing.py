@@ -11,7 +11,7 @@ from regplane.regression.formula.computed import arithmetic_of
 from regplane.regression.formula.expressions import bound, evaluate, nearest, read_condition
 from regplane.regression.formula.terms import MAX_TERMS
 from regplane.regression.specification import Model, transformed
-from regplane.regression.table import Column, Rows, Table
+from regplane.regression.table import Column, Floats, Rows, Table
 
 BY_HAND = "left out by hand"
 
@@ -87,6 +87,34 @@ def computed_response(table: Table, model: Model, rows: Rows) -> Column:
     return Column(name, np.where(np.isfinite(heights), heights, np.nan))
 
 
+def as_outcomes(column: Column, rows: Rows) -> tuple[Column, tuple[str, str]]:
+    """As 0 and 1, with the names of those two values. The later level, or larger number, is 1."""
+    in_use = column.values[rows]
+    low, high = float(in_use.min()), float(in_use.max())
+    if low == high or ((low < in_use) & (in_use < high)).any():
+        count = len(np.unique(in_use))
+        raise InputError(
+            f"“{column.name}” has {count:,} different {'value' if count == 1 else 'values'} in the "
+            "rows in use. A response of categories, like any in logistic regression, needs two."
+        )
+    pair = as_factor(replace(column, values=np.array([low, high])))
+    failure, success = (pair.levels[int(code)] for code in pair.values)
+    values = np.where(column.values == high, 1, np.where(column.values == low, 0, np.nan))
+    return Column(column.name, values), (failure, success)
+
+
+def weights_of(column: Column, rows: Rows) -> Floats:
+    weights = column.values[rows]
+    if column.kind != "number":
+        raise InputError(f"Weights must be numbers, and “{column.name}” does not hold numbers.")
+    if len(bad := np.flatnonzero(~((weights > 0) & (weights < np.inf)))):
+        raise InputError(
+            f"Weights cannot be negative or infinite, and “{column.name}” is {weights[bad[0]]:g} "
+            f"in row {rows[bad[0]] + 1:,}."
+        )
+    return weights
+
+
 def usable_rows(table: Table, model: Model, omit: Collection[int]) -> tuple[Rows, dict[str, int]]:
     """Their positions, and how many others went for each reason."""
     usable = np.ones(len(table[model.response].values), dtype=bool)
@@ -111,6 +139,8 @@ def usable_rows(table: Table, model: Model, omit: Collection[int]) -> tuple[Rows
             in_use = {name: each[usable] for name, each in values.items()}
             heights = evaluate(bound(arithmetic_of(part, table), in_use), values)
             drop(~np.isfinite(heights), f"{part} is undefined")
+    if model.weights:
+        drop(table[model.weights].values == 0, f"the weight, {model.weights}, is zero")
     if len(omit):
         drop(np.isin(np.arange(len(usable)), list(omit)), BY_HAND)
     if not usable.any():

@@ -1,18 +1,19 @@
 """Many fits of one model at once: on fresh errors, or on bootstrap resamples."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from regplane.regression.inference import LEVEL, Fit, cluster_sums, ratio, t_quantile
+from regplane.regression.covariance import LEVEL, Uncertainty, cluster_sums
+from regplane.regression.distributions import t_critical
+from regplane.regression.inference import Fit, ratio
 from regplane.regression.solver import r_factor
 from regplane.regression.stream import Stream
-from regplane.regression.table import Floats
+from regplane.regression.table import Floats, Rows
 
 BLOCK_VALUES = 500_000
-# The root of the χ² quantile with two degrees of freedom.
-ELLIPSE_RADIUS = float(np.sqrt(-2 * np.log(1 - LEVEL)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +22,14 @@ class Samples:
 
     estimates: Floats
     margins: Floats
+    # What the margins would be with classical standard errors.
+    classical: Floats
+
+    def __getitem__(self, which: slice | Rows) -> "Samples":
+        return Samples(self.estimates[which], self.margins[which], self.classical[which])
+
+    def classically(self) -> "Samples":
+        return replace(self, margins=self.classical)
 
     def covers(self, column: int, target: float) -> NDArray[np.bool]:
         return np.abs(self.estimates[:, column] - target) <= self.margins[:, column]
@@ -32,30 +41,87 @@ def block_sizes(count: int, values_each: int) -> list[int]:
     return [min(most, count - start) for start in range(0, count, most)]
 
 
+def stacked(blocks: Iterable[Samples]) -> Samples:
+    parts = zip(*((b.estimates, b.margins, b.classical) for b in blocks), strict=True)
+    return Samples(*map(np.vstack, parts))
+
+
 def project_errors(fit: Fit, mean: Floats, errors: Floats) -> Floats:
     """All that a fit needs of each row of `errors`, whatever their scale.
 
     The columns are the errors' parts along the fit's basis, their product with the part of `mean`
-    that the model cannot fit, and their sum of squares outside the basis.
+    that the model cannot fit, and their sum of squares outside the basis. For standard errors that
+    are not classical, those last two follow again for each coefficient's pooled pulls.
     """
-    basis = fit.x @ fit.solution.root
-    parts = errors @ np.column_stack([basis, mean - basis @ (mean @ basis)])
+    if fit.scales is not None:
+        mean, errors = mean * fit.scales, errors * fit.scales
+    basis = fit.basis()
+    bias = mean - basis @ (mean @ basis)
+    parts = errors @ np.column_stack([basis, bias])
     effects = parts[:, :-1]
-    scatter = np.einsum("ij,ij->i", errors, errors) - np.einsum("ij,ij->i", effects, effects)
-    return np.column_stack([parts, scatter])
+    columns = [parts, _dots(errors, errors) - _dots(effects, effects)]
+    if fit.se != "classical":
+        residuals = errors - effects @ basis.T
+        for weights in fit.solution.root @ basis.T:
+            pulls = fit.pooled(residuals * weights)
+            columns += [pulls @ fit.pooled(bias * weights), _dots(pulls, pulls)]
+    return np.column_stack(columns)
+
+
+def _dots(left: Floats, right: Floats) -> Floats:
+    return np.einsum("ij,ij->i", left, right)
 
 
 def refit(fit: Fit, mean: Floats, projected: Floats, noise: float = 1) -> Samples:
     """Fit mean + noise · e on the same design matrix, for each projected row of errors e."""
-    root = fit.solution.root
-    basis = fit.x @ root
+    root, basis = fit.solution.root, fit.basis()
+    mean = mean if fit.scales is None else mean * fit.scales
     bias = mean - basis @ (mean @ basis)
-    effects, along_bias, scatter = projected[:, :-2], projected[:, -2], projected[:, -1]
+    effects, sums = projected[:, : fit.rank], projected[:, fit.rank :]
     # By Pythagoras the residuals themselves need never be formed.
-    rss = bias @ bias + 2 * noise * along_bias + noise**2 * scatter
-    sigmas = np.sqrt(ratio(np.maximum(rss, 0), fit.df_residual))
-    margins = t_quantile(fit.df_residual) * np.outer(sigmas, np.hypot.reduce(root, axis=1))
-    return Samples((mean @ basis + noise * effects) @ root.T, margins)
+    from_noise = 2 * noise * sums[:, ::2] + noise**2 * sums[:, 1::2]
+    sigmas = np.sqrt(ratio(np.maximum(bias @ bias + from_noise[:, 0], 0), fit.df_residual))
+    errors = np.outer(sigmas, np.hypot.reduce(root, axis=1))
+    margins = classical = t_critical(fit.level, fit.df_residual) * errors
+    if fit.se != "classical":
+        pulls = fit.pooled(root @ basis.T * bias)
+        margins = fit.critical * np.sqrt(np.maximum(_dots(pulls, pulls) + from_noise[:, 1:], 0))
+    return Samples((mean @ basis + noise * effects) @ root.T, margins, classical)
+
+
+def refit_each(fit: Fit, samples: Iterable[tuple[Rows | slice, Floats]]) -> Samples:
+    """One fit at a time, for each choice of rows and its responses."""
+    results = []
+    for rows, y in samples:
+        weights = None if fit.weights is None else fit.weights[rows]
+        uncertainty = fit.uncertainty
+        if fit.clusters is not None and not isinstance(rows, slice):
+            # Whole clusters were drawn, and each copy of one counts as another.
+            firsts = np.unique(fit.clusters, return_index=True)[1]
+            uncertainty = replace(uncertainty, clusters=np.cumsum(np.isin(rows, firsts)) - 1)
+        other = fit.estimate(fit.x[rows], y, weights=weights, uncertainty=uncertainty)
+        usual = replace(other, uncertainty=Uncertainty(level=fit.level))
+        margins = other.critical * other.std_errors
+        results.append([other.estimates, margins, usual.critical * usual.std_errors])
+    return Samples(*np.array(results).transpose(1, 0, 2))
+
+
+def block_length(fit: Fit) -> int:
+    """Newey–West errors are checked on runs of neighbouring rows, which keep their dependence."""
+    is_in_runs = fit.se == "newey-west"
+    return max(1, min(2 * fit.uncertainty.lag + 1, fit.n // 4)) if is_in_runs else 1
+
+
+def _resampled_rows(fit: Fit, stream: Stream) -> Rows:
+    """A run that passes the last row goes on from the first."""
+    if fit.clusters is not None:
+        members, sizes = np.argsort(fit.clusters, kind="stable"), np.bincount(fit.clusters)
+        picks = (stream.uniforms(len(sizes)) * len(sizes)).astype(np.intp)
+        shifts = np.repeat(np.cumsum(sizes)[picks] - np.cumsum(sizes[picks]), sizes[picks])
+        return members[shifts + np.arange(len(shifts))]
+    length = block_length(fit)
+    starts = (stream.uniforms(-(-fit.n // length)) * fit.n).astype(np.intp)
+    return (starts[:, None] + np.arange(length)).ravel()[: fit.n] % fit.n
 
 
 def bootstrap_counts(stream: Stream, count: int, units: int) -> Floats:
@@ -67,13 +133,17 @@ def bootstrap_counts(stream: Stream, count: int, units: int) -> Floats:
 
 def bootstrap_samples(fit: Fit, seed: int, count: int) -> Samples:
     stream = Stream(seed)
+    if fit.family == "logistic" or fit.se not in ("classical", "cluster"):
+        resamples = (_resampled_rows(fit, stream) for _ in range(count))
+        return refit_each(fit, ((rows, fit.y[rows]) for rows in resamples))
+    fit = fit.whitened
     clusters = 0 if fit.clusters is None else fit.cluster_count
     values_each = max(fit.n, fit.rank * max(fit.rank, clusters))
     blocks = [
         bootstrap(fit, bootstrap_counts(stream, size, fit.cluster_count))
         for size in block_sizes(count, values_each)
     ]
-    return Samples(np.vstack([b.estimates for b in blocks]), np.vstack([b.margins for b in blocks]))
+    return stacked(blocks)
 
 
 def bootstrap(fit: Fit, counts: Floats) -> Samples:
@@ -91,16 +161,21 @@ def bootstrap(fit: Fit, counts: Floats) -> Samples:
     residuals = fit.residuals - shifts @ basis.T
     bread = root @ inverse
     df = weights.sum(axis=1) - fit.rank
-    if clusters is None:
-        spread = ratio(np.einsum("bn,bn,bn->b", weights, residuals, residuals), df)
-        variances = spread[:, None] * np.einsum("bpk,pk->bp", bread, root)
-    else:
+    spread = ratio(np.einsum("bn,bn,bn->b", weights, residuals, residuals), np.maximum(df, 0))
+    variances = spread[:, None] * np.einsum("bpk,pk->bp", bread, root)
+    classical = t_critical(fit.level, fit.df_residual) * np.sqrt(variances)
+    if clusters is not None:
         scores = np.stack([cluster_sums((residuals * c).T, clusters).T for c in basis.T], axis=1)
         units = fit.cluster_count
         correction = ratio(units, units - 1) * ratio(df + fit.rank - 1, np.maximum(df, 0))
         variances = correction[:, None] * np.einsum("bpg,bg->bp", (bread @ scores) ** 2, counts)
-    margins = t_quantile(fit.df_tests) * np.sqrt(variances)
-    return Samples(fit.solution.coefficients + shifts @ root.T, margins)
+    margins = fit.critical * np.sqrt(variances)
+    return Samples(fit.solution.coefficients + shifts @ root.T, margins, classical)
+
+
+def ellipse_radius(level: float) -> float:
+    """The root of the χ² quantile with two degrees of freedom."""
+    return float(np.sqrt(-2 * np.log(1 - level)))
 
 
 def ellipse(centre: Floats, root: Floats, radius: float | None = None) -> tuple[Floats, Floats]:
@@ -108,17 +183,19 @@ def ellipse(centre: Floats, root: Floats, radius: float | None = None) -> tuple[
 
     By default it holds 95% of a normal distribution whose covariance is root @ root.T.
     """
-    radius = ELLIPSE_RADIUS if radius is None else radius
+    radius = ellipse_radius(LEVEL) if radius is None else radius
     upper = r_factor(np.vstack([root.T, np.zeros((1, 2))]))
     x, y = centre[:, None] + radius * upper.T @ _CIRCLE
     return x, y
 
 
-def inside_ellipse(points: Floats, centre: Floats, root: Floats) -> NDArray[np.bool]:
-    """Whether each row of `points` lies in the 95% ellipse."""
+def inside_ellipse(
+    points: Floats, centre: Floats, root: Floats, level: float = LEVEL
+) -> NDArray[np.bool]:
+    """Whether each row of `points` lies in the ellipse that holds this share."""
     scales = np.hypot.reduce(root, axis=1)
     steps = ((points - centre) / scales) @ np.linalg.pinv(root / scales[:, None]).T
-    return np.hypot.reduce(steps, axis=1) <= ELLIPSE_RADIUS
+    return np.hypot.reduce(steps, axis=1) <= ellipse_radius(level)
 
 
 _ANGLES = np.linspace(0, 2 * np.pi, 61)

@@ -13,6 +13,8 @@ from typing import Any
 import numpy as np
 
 from regplane.regression.design import INTERCEPT
+from regplane.regression.distributions import normal_quantile
+from regplane.regression.logistic import probability
 from regplane.regression.stream import normals
 from regplane.regression.table import Column, Floats, Table
 
@@ -73,15 +75,27 @@ def sandbox(
     curvature: float = 0,
     interaction: float = 0,
     errors: str = "normal",
+    outcome: str = "number",
 ) -> Table:
     # Drawn row by row, so that a larger n keeps the rows it had.
     draws = normals(seed, 3 * n).reshape(n, 3)
-    if errors == "autocorrelated":
+    if errors == "autocorrelated" and outcome == "number":
         draws = draws[np.argsort(draws[:, 0])]  # x1 plays the part of time.
     x1, other, unit = draws.T
     x2 = rho * x1 + math.sqrt(1 - rho**2) * other
     truths = {"y": {INTERCEPT: b0, "x1": b1, "x2": b2, "x1^2": curvature, "x1:x2": interaction}}
-    return simulated_table({"x1": x1, "x2": x2}, truths, noise * ERRORS[errors](unit, x1))
+    predictors = {"x1": x1, "x2": x2}
+    if outcome == "number":
+        return simulated_table(predictors, truths, noise * ERRORS[errors](unit, x1))
+    # The truth is then the log-odds of a 1.
+    y = Column("y", outcomes(true_mean(truths["y"], predictors), unit), "category", ("0", "1"))
+    return Table.of([Column("x1", x1), Column("x2", x2), y], truth=truths)
+
+
+def outcomes(log_odds: Floats, unit: Floats) -> Floats:
+    """1 with the chance that the log-odds give, and otherwise 0, from standard normal draws."""
+    chances = np.clip(probability(log_odds + np.zeros(unit.shape[-1])), 1e-300, 1 - 1e-16)
+    return (unit < normal_quantile(chances)).astype(float)
 
 
 def _autocorrelated(unit: Floats, x1: Floats) -> Floats:

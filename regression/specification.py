@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import combinations
 
+from regplane.regression.covariance import LEVEL
 from regplane.regression.formula import syntax
 from regplane.regression.formula.syntax import Node
 from regplane.regression.formula.terms import Formula, Product
 
 TRANSFORMS = ("log", "exp", "centre", "standardise")
+FAMILIES = ("linear", "logistic")
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,14 @@ class Model:
     where: str = ""
     # Pairs of a category and its reference level.
     references: tuple[tuple[str, str], ...] = ()
+    # One of FAMILIES. Without it, a response of categories is logistic, and any other is linear.
+    family: str = ""
+    weights: str = ""
+    # One of covariance.KINDS. Without it, errors are clustered if the table names its clusters.
+    se: str = ""
+    cluster: str = ""
+    lag: int | None = None
+    level: float = LEVEL
 
     @classmethod
     def of(cls, formula: Formula) -> "Model":
@@ -40,14 +50,16 @@ class Model:
     @property
     def columns(self) -> tuple[str, ...]:
         """Those whose values it needs in every row."""
+        extras = filter(None, (self.weights, self.cluster))
         responses = self.written.response.columns if self.written else (self.response,)
-        return tuple(dict.fromkeys((*responses, *self.predictors)))
+        return tuple(dict.fromkeys((*responses, *self.predictors, *extras)))
 
     def with_formula(self, formula: Formula) -> "Model":
         """Another formula, for the same choice of rows and the same kind of fit."""
         transforms = _shared_transforms(formula)
         plain = {name: transformed(name, transforms.get(name, "")) for name in formula.predictors}
         terms = set(map(frozenset, formula.terms))
+        products = {frozenset(part.columns for part in t) for t in formula.terms if len(t) == 2}
         listed = replace(
             self,
             response=formula.response.columns[0],
@@ -55,14 +67,13 @@ class Model:
             transforms=tuple(transforms.items()),
             squares=tuple(name for name in plain if frozenset([squared(plain[name])]) in terms),
             interactions=tuple(
-                (a, b)
-                for a, b in combinations(plain, 2)
-                if frozenset([plain[a], plain[b]]) in terms
+                (a, b) for a, b in combinations(plain, 2) if {(a,), (b,)} in products
             ),
             intercept=formula.intercept,
             written=None,
         )
-        return listed if listed.formula == formula else replace(listed, written=formula)
+        is_listed = listed.predictors and listed.formula == formula
+        return listed if is_listed else replace(listed, written=formula)
 
 
 @lru_cache(1024)

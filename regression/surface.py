@@ -8,10 +8,11 @@ import numpy as np
 
 from regplane.regression.design import Design
 from regplane.regression.inference import Fit, ratio
+from regplane.regression.logistic import probability
 from regplane.regression.model import Regression
 from regplane.regression.table import Floats, Rows
 
-Method = Literal["least squares", "distance", "ridge", "by hand"]
+Method = Literal["least squares", "logistic", "log-odds", "distance", "ridge", "by hand"]
 ALL = slice(None)
 
 
@@ -63,13 +64,17 @@ class Surface:
         """At these predictor values. Several columns of other coefficients give several means."""
         chosen = self.coefficients if coefficients is None else coefficients
         with np.errstate(all="ignore"):
-            return self.design.matrix(values) @ chosen
+            return self.heights(self.design.matrix(values) @ chosen)
+
+    def heights(self, sums: Any) -> Any:
+        """From sums of terms to means. The two differ only for logistic regression."""
+        return probability(sums) if self.design.linked else sums
 
     def fitted(self, rows: Rows | slice = ALL) -> Floats:
         """`rows` are positions among the rows in use."""
         if self.inference:
             return self.inference.fitted[rows]
-        return self.regression.fit.x[rows] @ self.coefficients
+        return self.heights(self.regression.fit.x[rows] @ self.coefficients)
 
     def residuals(self, rows: Rows | slice = ALL) -> Floats:
         if self.inference:

@@ -26,12 +26,13 @@ def compare_with_truth(regression: Regression) -> Truth:
     fit, design, table = regression.fit, regression.design, regression.table
     values = {name: column.values[regression.rows] for name, column in table.columns.items()}
     root = fit.solution.root
-    basis = fit.x @ root
+    # With weights, everything is measured on the scaled rows.
+    basis, scales = fit.basis(), np.ones(fit.n) if fit.scales is None else fit.scales
     mean, held, missing = np.zeros(fit.n), np.zeros(fit.n), []
     for term, weight in table.truth[regression.response.name].items():
         if not weight:
             continue
-        part = weight * true_term(term, values) + np.zeros(fit.n)
+        part = weight * true_term(term, values) * scales
         mean += part
         left = np.hypot.reduce(part - basis @ (part @ basis))
         if variables_of(term) <= design.predictors.keys() and left <= 1e-9 * np.hypot.reduce(part):
@@ -47,4 +48,4 @@ def compare_with_truth(regression: Regression) -> Truth:
     coefficients = coefficients_of(held)
     for name in {name for term in missing for name in variables_of(term)}:
         coefficients[design.columns_of(name)] = np.nan
-    return Truth(mean, coefficients_of(mean), tuple(missing), coefficients)
+    return Truth(mean / scales, coefficients_of(mean), tuple(missing), coefficients)

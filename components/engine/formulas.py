@@ -80,15 +80,26 @@ def _edited(formula: Formula, link: Link, table: Table) -> Formula:
         if name not in factors and table[name].kind != "category"
     }
     plain |= {name: syntax.call("factor", syntax.name(name)) for name in factors if name in plain}
+    # A predictor interacts in the form that it already has, such as its polynomial.
+    own = {term[0].columns: term[0] for term in reversed(kept) if len(term) == 1}
+    plain = {
+        name: part if (part,) in kept else own.get((name,), part) for name, part in plain.items()
+    }
     products = {f"{a}:{b}": (plain[a], plain[b]) for a in plain for b in plain if a != b}
     for setting, terms in ((s.SQUARES, squares), (s.INTERACTIONS, products)):
         had = _as_keys(before)[setting.key]
         wanted = link.values.get(setting.key, had)
-        gone = [set(terms[key]) for key in had if key not in wanted and key in terms]
-        kept = [term for term in kept if set(term) not in gone]
+        gone = [terms[key] for key in had if key not in wanted and key in terms]
+        kept = [term for term in kept if not any(_is_same(term, other) for other in gone)]
         added += [terms[key] for key in wanted if key not in had and key in terms]
     edited = formula.with_terms(kept + added)
     return edited if edited.terms else replace(edited, intercept=True)
+
+
+def _is_same(term: Product, other: Product) -> bool:
+    """Any two products of the same pair of columns count as one interaction."""
+    columns = [sorted(part.columns for part in each) for each in (term, other)]
+    return term == other or (len(term) == 2 and columns[0] == columns[1])
 
 
 def with_condition(link: Link, table: Table, problems: list[Problem]) -> Link:

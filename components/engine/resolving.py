@@ -26,13 +26,14 @@ from regplane.components.engine.settings.reading import (
     reading_keys,
 )
 from regplane.components.engine.sources.file import File
+from regplane.components.engine.sources.simulated import OUTCOME
 from regplane.components.engine.sources.source import Source
 from regplane.regression.errors import InputError
 from regplane.regression.formula.terms import Formula, read_formula
 from regplane.regression.lazy import cached_property
 from regplane.regression.reading import Sheet, suggest_model
 from regplane.regression.specification import Model
-from regplane.regression.table import Table
+from regplane.regression.table import Remedy, Table
 
 _BY_COLUMN: tuple[Setting[Any], ...] = (s.TRANSFORM, s.AT, s.REFERENCE, *OF_COLUMN)
 
@@ -79,6 +80,12 @@ def _model(link: Link, table: Table) -> Model:
         link[s.INTERCEPT],
         where=link[s.LAST_WHERE],
         references=tuple(link.family(s.REFERENCE).items()),
+        family=link[s.FAMILY],
+        weights=link[s.WEIGHTS],
+        se="classical" if _lacks_clusters(link, table) else link[s.SE],
+        cluster=link[s.CLUSTER],
+        lag=int(link[s.LAG]) if s.LAG in link else None,
+        level=link[s.LEVEL],
     )
     return model.with_formula(read_formula(link[s.WRITTEN], table)) if s.WRITTEN in link else model
 
@@ -91,6 +98,7 @@ def pairs(predictors: tuple[str, ...]) -> dict[str, tuple[str, str]]:
 def resolve(link: Link, source: Source, caches: Caches) -> Resolved:
     problems: list[Problem] = []
     link = Link({**source.defaults, **link.values, s.DATA.key: source.key})
+    link = _with_outcome(link, source, problems)
     if source.file:
         link = _readable(link, source.file, caches, problems)
     table = source.table(link, caches)
@@ -101,10 +109,49 @@ def resolve(link: Link, source: Source, caches: Caches) -> Resolved:
             link = _readable(link, source.file, caches, problems)
             table = source.table(link, caches)
     link = _with_terms(_with_model(link, source, table, problems), table, problems)
-    link = with_condition(link, table, problems)
+    link = _with_errors(with_condition(link, table, problems), table, problems)
     if link.family(s.REFERENCE):
         link = with_references(link, _model(link, table), table, problems)
     return Resolved(_with_rows(link, source, table, problems), source, table, problems, caches)
+
+
+def _with_outcome(link: Link, source: Source, problems: list[Problem]) -> Link:
+    """A simulation that can draw yes-or-no outcomes does so for a logistic fit."""
+    if OUTCOME not in source.settings:
+        return link
+    if link[s.FAMILY] == "logistic" and OUTCOME not in link:
+        link = link.updated({OUTCOME.key: "binary"})
+    for setting in source.settings:
+        if setting not in source.active_settings(link) and link[setting] != setting.default:
+            reason = "a response of 0 and 1 gets its noise from its probability"
+            problems.append(Problem(reason, setting.key, setting.write(link[setting])[0]))
+            link = link.updated({setting.key: setting.default})
+    return link
+
+
+def _with_errors(link: Link, table: Table, problems: list[Problem]) -> Link:
+    """A column to cluster by, or a lag, is enough to choose its kind of standard errors."""
+    for setting in (s.WEIGHTS, s.CLUSTER):
+        name, numeric = link[setting], setting is s.WEIGHTS
+        if setting in link and not (name and _has(table, setting.key, name, problems, numeric)):
+            link = link.without([setting.key])
+    details: dict[str, Setting[Any]] = {"cluster": s.CLUSTER, "newey-west": s.LAG}
+    for kind, detail in details.items():
+        if detail in link and s.SE not in link:
+            link = link.updated({s.SE.key: kind})
+        elif detail in link and link[s.SE] != kind:
+            reason = f"it only goes with {s.SE.options[kind]} standard errors"
+            problems.append(Problem(reason, detail.key, detail.write(link[detail])[0]))
+            link = link.without([detail.key])
+    if _lacks_clusters(link, table):
+        choose = Remedy("Choose it", s.CLUSTER.key, ())
+        cause = "Standard errors cannot be clustered until a column says which rows go together."
+        problems.append(Problem(cause, remedies=(choose,)))
+    return link
+
+
+def _lacks_clusters(link: Link, table: Table) -> bool:
+    return link[s.SE] == "cluster" and not (link[s.CLUSTER] or table.cluster)
 
 
 def _readable(link: Link, file: File, caches: Caches, problems: list[Problem]) -> Link:
@@ -149,7 +196,7 @@ def respelled(link: Link, table: Table) -> Link:
     values = {}
     for key, value in link.values.items():
         family, dot, member = key.partition(".")
-        if key == s.RESPONSE.key:
+        if key in (s.RESPONSE.key, s.WEIGHTS.key, s.CLUSTER.key):
             value = table.own_name(value)
         elif key in (s.PREDICTORS.key, s.SQUARES.key, KEEP_CODES.key):
             value = tuple(dict.fromkeys(map(table.own_name, value)))
@@ -167,7 +214,9 @@ def _with_model(link: Link, source: Source, table: Table, problems: list[Problem
     response, asked, guess = link[s.RESPONSE], link[s.PREDICTORS], link[GUESS]
     if s.WRITTEN in link:
         return link.without([GUESS.key])
-    if response and not _has(table, s.RESPONSE.key, response, problems, numeric=True):
+    # A condition on the rows may leave two of a category's levels.
+    is_binary = response in table.columns and (len(table[response].levels) == 2 or s.WHERE in link)
+    if response and not _has(table, s.RESPONSE.key, response, problems, numeric=not is_binary):
         response = ""
     predictors = [name for name in asked if _has(table, s.PREDICTORS.key, name, problems)]
     unchosen = not predictors and (bool(asked) or s.PREDICTORS not in link)
@@ -198,6 +247,8 @@ def _has(table: Table, key: str, name: str, problems: list[Problem], numeric: bo
         reason = f"the table has no column “{name[:60]}”"
     elif numeric and table[name].kind == "category":
         reason = f"“{name}” holds categories"
+        if key == s.RESPONSE.key:
+            reason += f", {len(table[name].levels):,} of them, and logistic regression needs two"
     else:
         return True
     problems.append(

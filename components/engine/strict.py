@@ -5,7 +5,7 @@ from typing import Any
 
 from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.caching.cache import Caches
-from regplane.components.engine.display import explain
+from regplane.components.engine.display import explain, inference
 from regplane.components.engine.formulas import keys_of_terms
 from regplane.components.engine.frames.registry import SETTINGS
 from regplane.components.engine.resolving import resolve, respelled
@@ -78,7 +78,10 @@ def notes(analysis: Analysis) -> list[Problem]:
     decisions += passed_over(analysis.resolved)
     before = [*([] if analysis.source.file else table.notes), *explain.dropped_rows(regression)]
     found = [*map(Problem, before), *map(_as_problem, decisions)]
-    found += map(Problem, explain.unsettled(regression))
+    found += map(Problem, explain.unsettled(regression) + inference.cautions(regression))
+    if doubt := inference.impossible_probabilities(regression):
+        switch = Remedy("Use logistic regression", s.FAMILY.key, ("logistic",))
+        found.append(Problem(doubt, remedies=(switch,)))
     if GUESS in analysis.link:
         choose = Remedy("Choose it", s.RESPONSE.key, ())
         found.append(
@@ -101,7 +104,13 @@ def require_columns(link: Link, source: Source, caches: Caches) -> None:
         problems = [p for p in resolve(link, source, caches).problems if p.mistake]
     if problems:
         raise Refusal(problems[0])
-    named = [link[s.RESPONSE], *link[s.PREDICTORS], *link[KEEP_CODES]]
+    named = [
+        link[s.RESPONSE],
+        *link[s.PREDICTORS],
+        *link[KEEP_CODES],
+        link[s.WEIGHTS],
+        link[s.CLUSTER],
+    ]
     members = [
         name for family in (*OF_COLUMN, s.TRANSFORM, s.REFERENCE) for name in link.family(family)
     ]

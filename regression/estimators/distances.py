@@ -15,6 +15,8 @@ def distance_obstacle(design: Design, distance: str) -> str:
     """Why a model cannot be fitted by this distance, if it cannot."""
     if distance == "vertical":
         return ""
+    if design.linked:
+        return "Logistic regression minimises the deviance, and not a distance."
     is_plain = design.additive and not design.has_computed
     if not is_plain or any(v.categorical or v.transform for v in design.predictors.values()):
         return (

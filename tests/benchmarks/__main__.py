@@ -2,7 +2,7 @@
 
 import sys
 
-from tests.benchmarks import browser, compute, hall, loads, room, tables
+from tests.benchmarks import browser, compute, hall, loads, models, room, tables
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
@@ -11,6 +11,8 @@ BENCHMARKS = {
         browser.sliders,
         compute.frames,
         compute.fits,
+        models.logistic_fits,
+        models.model_frames,
         hall.hall,
         loads.crowd,
         loads.bystander,

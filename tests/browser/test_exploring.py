@@ -112,7 +112,7 @@ def test_a_point_is_selected_lit_everywhere_moved_and_left_out(page):
     assert float(page.address("move.6.prestige")) < 70
     assert page.text("#equation") != stored
     page.click("Leave out")
-    page.expect("#message", "1 row dropped")
+    page.expect("#message", "left out 1 row")
     page.click("Bring back")
     page.click("Put it back")
     page.expect("#equation", stored)

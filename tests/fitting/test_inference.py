@@ -139,7 +139,7 @@ def test_missing_rows_fit_like_dropped_rows():
     ("y", "x", "message"),
     [
         ("y", ["X"], "no column named “X”. Did you mean “x”"),
-        ("g", ["x"], "“g” holds categories"),
+        ("id", ["x"], "A response of categories, like any in logistic regression, needs two"),
         ("y", ["y"], "twice"),
         ("y", [], "at least one predictor"),
         ("y", ["huge"], "“huge” has values that are missing or too large"),

@@ -11,6 +11,7 @@ from regplane.regression import (
     simulations,
     slopes,
 )
+from regplane.regression.covariance import Uncertainty
 from regplane.regression.estimators.by_hand import Bowl
 from regplane.regression.estimators.distances import distance_surface
 from regplane.regression.estimators.ridge import ridge_path
@@ -193,7 +194,7 @@ def test_the_cluster_bootstrap_equals_a_fit_to_the_repeated_students():
     ]
     rows, copies = np.concatenate(picks), np.repeat(np.arange(30), list(map(len, picks)))
     whole, samples = (
-        least_squares(f.x[rows], f.y[rows], clusters=copies),
+        least_squares(f.x[rows], f.y[rows], uncertainty=Uncertainty("cluster", clusters=copies)),
         resampling.bootstrap(f, counts),
     )
     agree(

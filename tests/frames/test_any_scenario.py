@@ -54,6 +54,8 @@ def test_segments_end_on_the_drawn_surface_with_their_residual_s_length(link):
     lengths = np.hypot.reduce(cloud.points - cloud.feet, axis=0)
     if cloud.plane is None or cloud.slice_of_plane[0].any():
         np.testing.assert_allclose(lengths, np.abs(cloud.residuals), atol=1e-9 * size)
+    if frame.analysis.design.linked and not scatter.has("residuals"):
+        return
     groups = frame.analysis.arranged.group.levels if frame.analysis.arranged.group else [None]
     for i, level in enumerate(groups):
         name = "plane" if level is None else f"plane-{i}"

@@ -56,7 +56,7 @@ def test_an_upload_opens_on_a_plane_and_its_missing_code_can_be_restored(client)
     link = f"data={upload(client).json['data']}"
     assert "plane" in shown(client, link).marks
     without = shown(client, f"{link}&y=ozone&x=wind")
-    assert "1 row dropped: ozone is missing" in without.text["remarks"]
+    assert "1 row is left out because ozone is missing" in without.text["remarks"]
     assert "Restore −9999 in ozone" in without.text["remarks"]
     restored = shown(client, f"{link}&y=ozone&x=wind&keep=ozone")
     assert len(restored.cube("points")[0]) == 6
@@ -165,7 +165,7 @@ def test_a_room_asks_for_the_finger_that_nobody_has_used(client):
     screen = shown(client, link)
     assert "ask for some runs with the little finger" in screen.text["remarks"]
     assert "rivals" not in screen.marks
-    assert not screen.text["caption"]
+    assert "least sum of squares" not in screen.text["caption"]
 
 
 def test_a_room_with_one_student_waits_for_another(client):

@@ -88,6 +88,20 @@ LINKS = [
         )
     ),
     "data=penguins&reference.species=Gentoo&where=mass > 3500&predict=1",
+    *(
+        f"data=penguins&{model}&{errors}&predict=1&level=0.9"
+        for model in (
+            "",
+            "weights=bill_length",
+            "y=sex&x=mass&x=species",
+            "y=sex&x=mass&weights=flipper",
+        )
+        for errors in ("", "se=hc1", "se=hc3", "cluster=bill_depth", "lag=3")
+    ),
+    "data=penguins&y=sex&x=mass&family=linear&reference.sex=male",
+    "data=sandbox&family=logistic&curvature=0.5&square=x1&predict=1",
+    "data=sandbox&family=logistic&intercept=0",
+    "data=sat&formula=I(3 * (sat > 950) - 1) ~ spending&family=logistic",
 ]
 
 
@@ -125,6 +139,11 @@ def on_screen(analysis):
         return analysis.surface.coefficients
     known = ~np.isnan(fit.estimates)
     numbers = [np.sort(fit.estimates[known]), np.sort(fit.std_errors[known])]
+    if analysis.design.linked:
+        numbers.append([fit.df_residual, fit.deviance, fit.ssr])
+        if Plan(analysis, R).predicts:
+            numbers.append(predict(analysis).confidence)
+        return np.concatenate(numbers)
     numbers.append([fit.df_residual, fit.r_squared, fit.adj_r_squared])
     if has_f(analysis):
         numbers.append([fit.f_statistic])
@@ -134,7 +153,7 @@ def on_screen(analysis):
 
 
 def has_f(analysis):
-    return analysis.fit.clusters is None and analysis.fit.df_model > 0
+    return analysis.fit.se == "classical" and analysis.fit.df_model > 0
 
 
 def assert_close(theirs, ours):
@@ -152,7 +171,11 @@ def test_python(analysis, tmp_path):
         exec(python_script(analysis), names)
     if not analysis.surface.inference:
         return assert_close(names["estimates"], on_screen(analysis))
-    fit = names["fit"]
+    fit, alpha = names["fit"], 1 - analysis.fit.level
+    if analysis.design.linked:
+        theirs = [np.sort(fit.params), np.sort(fit.bse), fit.df_resid, fit.deviance, names["ratio"]]
+        theirs += [names["predicted"].conf_int(alpha=alpha)] if "new" in names else []
+        return assert_close(theirs, on_screen(analysis))
     theirs = [
         np.sort(fit.params),
         np.sort(np.nan_to_num(fit.bse)),
@@ -163,14 +186,14 @@ def test_python(analysis, tmp_path):
     theirs += [fit.fvalue] if has_f(analysis) else []
     if "new" in names:
         predicted = names["predicted"]
-        theirs += [predicted.conf_int(), predicted.conf_int(obs=True)]
+        theirs += [predicted.conf_int(alpha=alpha), predicted.conf_int(obs=True, alpha=alpha)]
     return assert_close(theirs, on_screen(analysis))
 
 
 def test_r(analysis, tmp_path):
     script, errors = (
         r_script(analysis),
-        "coef(s)[, 2]" if analysis.fit.clusters is None else "ifelse(is.nan(errors), 0, errors)",
+        "coef(s)[, 2]" if analysis.fit.se == "classical" else "ifelse(is.nan(errors), 0, errors)",
     )
     parts = [
         "sort(coef(fit))",
@@ -181,6 +204,8 @@ def test_r(analysis, tmp_path):
     ]
     parts += ["s$fstatistic[1]"] if has_f(analysis) else []
     parts += ["confidence[-1]", "prediction[-1]"] if "new <-" in script else []
+    if analysis.design.linked:
+        parts[3:] = ["deviance(fit)", "ratio", *(["confidence[-1]"] if "new <-" in script else [])]
     question = (
         "estimates"
         if not analysis.surface.inference

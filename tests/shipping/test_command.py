@@ -48,7 +48,7 @@ def test_a_file(fit, tmp_path):
     (tmp_path / "t.csv").write_text("a;b\n1,5;1\n2,5;2\nNA;3\n4,5;4\n")
     printed = fit(tmp_path / "t.csv", "--y", "a", "--x", "b")
     assert "0.500" in printed
-    assert "1 row dropped: a is missing" in printed
+    assert "1 row is left out because a is missing" in printed
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,7 @@ def test_flags_say_how_a_file_is_read(fit, tmp_path):
     (path := tmp_path / "t.csv").write_text("made,up\na  b,c\n1,2\n2,-7\n3,5\n4,n\n5,6\n6,9\n7,1\n")
     flags = ["--header", 2, "--last", 8, "--missing", -7, "--missing", "c=n", "--json"]
     result = fit(path, "--y", "c", "--x", "a  b", *flags)
-    assert (result["n"], result["notes"]) == (4, ["2 rows dropped: c is missing."])
+    assert (result["n"], result["notes"]) == (4, ["2 rows are left out because c is missing."])
     assert "is a guess" in fit(path, *flags)["notes"][-1]
     assert "There is no table 2" in fit(path, "--table", 2)
     assert "--encoding klingon: it must name an encoding" in fit(path, "--encoding", "klingon")

@@ -63,7 +63,7 @@ def test_augment_keeps_the_labels_of_the_rows_in_the_fit():
     data = pd.DataFrame({"y": Y, "x": [1, None, 3, 4, 6, 9]}, index=list("abcdef"))
     result = regplane.fit(data, "y", "x")
     assert list(result.augment().index) == list("acdef")
-    assert result.notes == ["1 row dropped: x is missing."]
+    assert result.notes == ["1 row is left out because x is missing."]
 
 
 def test_the_result_prints_as_a_summary_and_as_a_table():

@@ -46,10 +46,16 @@ class Analysis:
         self.selected = self.regression.position_of(int(self.link[s.SELECT]) - 1)
         self.arranged = Arrangement(self.regression, self.link, self.moves, self._cached.memos)
         self.distance = self.link[s.DISTANCE]
-        if obstacle := distance_obstacle(self.design, self.distance):
+        if obstacle := self.obstacle_to(self.distance):
             self.distance = "vertical"
             self.problems.append(Problem(obstacle))
         self.surface = self._surface()
+
+    def obstacle_to(self, distance: str) -> str:
+        """Why the model cannot be fitted by this distance, if it cannot."""
+        if distance != "vertical" and (self.fit.weights is not None or s.SE in self.link):
+            return "Weights and a choice of standard errors need vertical distances."
+        return distance_obstacle(self.design, distance)
 
     def showing(self, surface: Surface) -> "Analysis":
         """The same, with a surface that a view has made."""

@@ -9,17 +9,25 @@ from regplane.components.engine.display.names import (
 )
 from regplane.components.engine.display.numbers import count
 from regplane.regression.design import Variable
-from regplane.regression.model import Regression
+from regplane.regression.model import BY_HAND, Regression
 
 
 def dropped_rows(regression: Regression, but_for: str = "") -> list[str]:
     """`but_for` is a reason that is told elsewhere."""
     dropped = regression.dropped.items()
-    return [f"{count(n, 'row')} dropped: {why}." for why, n in dropped if why != but_for]
+    return [_left_out(n, why) for why, n in dropped if why != but_for]
+
+
+def _left_out(rows: int, why: str) -> str:
+    if why == BY_HAND:
+        return f"You have left out {count(rows, 'row')}."
+    return f"{count(rows, 'row')} {'is' if rows == 1 else 'are'} left out because {why}."
 
 
 def unsettled(regression: Regression) -> list[str]:
     fit = regression.fit
+    if fit.family == "logistic":
+        return _dependencies(regression) + _lone_cluster(regression)
     if fit.rss and not fit.solution.aliases and fit.df_tests:
         return []
     return _dependencies(regression) + _exactness(regression)
@@ -63,7 +71,7 @@ def _dependency(regression: Regression, names: list[str], column: int) -> str:
     others = [names[part] for part in fit.solution.aliases[column] if part or not fit.intercept]
     if others:
         return f"{names[column]} can be worked out exactly from {listing(others)}."
-    if all(factor.level is not None for factor in term):
+    if all(factor.level is not None for factor in term) and len(term) > 1:
         return f"No row has both {listing([term_name((factor,), 80) for factor in term])}."
     return f"{names[column]} never varies, so it has no slope."
 
@@ -83,7 +91,11 @@ def _exactness(regression: Regression) -> list[str]:
             f"There is no noise: {response} is fixed exactly by {predictors}. "
             "Standard errors are 0, so t, p and F are undefined."
         ]
-    if fit.df_tests == 0:
+    return _lone_cluster(regression)
+
+
+def _lone_cluster(regression: Regression) -> list[str]:
+    if regression.fit.clusters is not None and regression.fit.cluster_count == 1:
         cluster = regression.table.cluster
         return [f"Every row comes from one {cluster}, so clustered standard errors are undefined."]
     return []

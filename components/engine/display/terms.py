@@ -36,6 +36,18 @@ MEANINGS = {
     "df": "Degrees of freedom: how many independent pieces of information a sum of squares has.",
     "clustered": "Rows in one cluster may resemble each other, so each cluster counts as one "
     "independent piece of evidence.",
+    "robust": "Robust standard errors let each row have its own variance, which they estimate from "
+    "its residual.",
+    "Newey–West": "These standard errors allow for unequal variance, and for correlation between "
+    "rows that are no further apart than the lag.",
+    "logistic model": "The log-odds of a probability p are log(p / (1 − p)). The model says that "
+    "they are a sum of terms, so p itself follows an S-shaped curve between 0 and 1.",
+    "odds ratio": "What the odds are multiplied by when the term rises by 1. It is e to the power "
+    "of the coefficient, and 1 means no change.",
+    "deviance": "How badly the fitted probabilities match the outcomes: −2 times the log of the "
+    "likelihood. Logistic regression makes it as small as possible.",
+    "likelihood-ratio test": "A test of whether the predictors, taken together, lower the deviance "
+    "by more than chance would.",
     "VIF": "The variance inflation factor: how many times larger a slope’s variance is than it "
     "would be if that predictor were uncorrelated with the others.",
     "alone": "The slope in a regression on this predictor only.",

@@ -1,6 +1,7 @@
 """A Python script, on statsmodels, that reproduces the fit on the screen."""
 
 import json
+from dataclasses import replace
 
 from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.export.dialects import PYTHON
@@ -26,6 +27,7 @@ def python_script(analysis: Analysis) -> str:
     lines = [
         "import numpy as np",
         "import pandas as pd",
+        *(["import statsmodels.api as sm"] if plan.is_logistic else []),
         "import statsmodels.formula.api as smf",
         *([RESULTS_IMPORT] if _needs_root(plan) else []),
         "",
@@ -39,6 +41,8 @@ def python_script(analysis: Analysis) -> str:
             for e in plan.scaled
         ),
     ]
+    if plan.weights is not None:
+        lines.append(f"weight = raw[{plan.weights}].astype(float)")
     if "data." in plan.formula():
         lines[:0] = ["from types import SimpleNamespace", ""]
         lines.append("data = SimpleNamespace(**d)")
@@ -52,6 +56,8 @@ def _formula(plan: Plan) -> str:
 
 
 def _column(entry: Entry) -> str:
+    if entry.event is not None:
+        return f"({_column(replace(entry, event=None))} == {entry.event!r}).astype(float)"
     cells = f"raw[{entry.position}]"
     if entry.variable.column.kind == "date":
         moments = f'pd.to_datetime({cells}, format="ISO8601")'
@@ -79,13 +85,15 @@ def _fit(plan: Plan) -> list[str]:
             f"estimates = np.r_[{offset}-normal[:-1]] / normal[-1]",
             "print(estimates)",
         ]
+    if plan.is_logistic:
+        return _logistic(plan)
     options = 'method="qr"'
-    if plan.cluster is not None and plan.distance == "vertical":
-        groups = f"raw[{plan.cluster}].factorize()[0]"
-        options += f', cov_type="cluster", cov_kwds={{"groups": {groups}}}, use_t=True'
+    if plan.distance == "vertical" and fit.se != "classical":
+        options += f", {_covariance(plan)}, use_t=True"
+    function, weights = ("ols", "") if plan.weights is None else ("wls", ", weights=weight")
     lines = [
         *plan.remarks,
-        f"model = smf.ols({_formula(plan)}, d, hasconst={fit.intercept})",
+        f"model = smf.{function}({_formula(plan)}, d{weights}, hasconst={fit.intercept})",
         "# statsmodels' defaults lose a term whose scale is far from the others'.",
         "model.df_resid = model.nobs - len(model.exog_names)",
         f"model.df_model = len(model.exog_names){' - 1' if fit.intercept else ''}",
@@ -105,7 +113,54 @@ def _fit(plan: Plan) -> list[str]:
             "root = np.linalg.inv(np.linalg.qr(model.exog).R)",
             "fit = OLSResults(model, fit.params.to_numpy(), root @ root.T)",
         ]
-    return [*lines, "print(fit.summary())", *(_prediction(plan) if plan.predicts else [])]
+    summary = f"print(fit.summary(alpha={_alpha(plan)}))"
+    return [*lines, summary, *(_prediction(plan) if plan.predicts else [])]
+
+
+def _alpha(plan: Plan) -> str:
+    return f"{1 - plan.analysis.fit.level:.12g}"
+
+
+def _covariance(plan: Plan) -> str:
+    fit = plan.analysis.fit
+    if fit.se == "cluster":
+        return f'cov_type="cluster", cov_kwds={{"groups": raw[{plan.cluster}].factorize()[0]}}'
+    if fit.se == "newey-west":
+        lag = fit.uncertainty.lag
+        return f'cov_type="HAC", cov_kwds={{"maxlags": {lag}, "use_correction": True}}'
+    return f'cov_type="{fit.se.upper()}"'
+
+
+def _logistic(plan: Plan) -> list[str]:
+    fit = plan.analysis.fit
+    weights = "" if plan.weights is None else ", var_weights=weight"
+    options = f", {_covariance(plan)}" if fit.se in ("cluster", "newey-west") else ""
+    lines = [
+        *plan.remarks,
+        f"model = smf.glm({_formula(plan)}, d, family=sm.families.Binomial(){weights})",
+        f"fit = model.fit(tol=1e-12{options})",
+    ]
+    if fit.se in ("hc1", "hc3"):
+        factor = "np.sqrt(model.nobs / model.df_resid)"
+        if fit.se == "hc3":
+            factor = "1 / (1 - fit.get_hat_matrix_diag()[:, None])"
+        lines += [
+            "# For a GLM, statsmodels gives HC0 whichever kind is asked for.",
+            f"pulls = model.score_obs(fit.params) @ fit.cov_params().to_numpy() * ({factor})",
+            "fit = model.fit(tol=1e-12)",
+            "fit._results.cov_params_default = pulls.T @ pulls",
+        ]
+    null = "fit.null_deviance"
+    if not fit.intercept:
+        null = "2 * np.log(2) * model.var_weights.sum()"
+    return [
+        *lines,
+        f"print(fit.summary(alpha={_alpha(plan)}))",
+        "print(np.exp(fit.params))  # odds ratios",
+        f"ratio = {null} - fit.deviance  # the likelihood-ratio statistic",
+        "print(ratio)",
+        *(_prediction(plan) if plan.predicts else []),
+    ]
 
 
 def _without_ols(plan: Plan) -> list[str]:
@@ -137,17 +192,20 @@ def _without_ols(plan: Plan) -> list[str]:
 
 
 def _needs_root(plan: Plan) -> bool:
-    return plan.cluster is None and bool(plan.surface.inference) and plan.condition > MAX_CONDITION
+    fit = plan.analysis.fit
+    is_usual = fit.se == "classical" and fit.is_ordinary
+    return is_usual and bool(plan.surface.inference) and plan.condition > MAX_CONDITION
 
 
 def _prediction(plan: Plan) -> list[str]:
     values = ", ".join(f'"{name}": [{value}]' for name, value in plan.new_values(repr))
-    lines = [f"new = pd.DataFrame({{{values}}})", "predicted = fit.get_prediction(new)"]
-    if plan.cluster is not None:
+    weight = "" if plan.weights is None or plan.is_logistic else ", weights=1"
+    lines = [f"new = pd.DataFrame({{{values}}})", f"predicted = fit.get_prediction(new{weight})"]
+    if plan.cluster is not None and not plan.is_logistic:
         lines.append("predicted.dist_args = (fit.df_resid_inference,)  # clusters − 1")
     if _needs_root(plan):
         lines += [
             "along_root = np.asarray(OLSResults(model, root).predict(new))",
             "predicted.var_pred = fit.scale * (along_root**2).sum(axis=1)",
         ]
-    return [*lines, "print(predicted.summary_frame())"]
+    return [*lines, f"print(predicted.summary_frame(alpha={_alpha(plan)}))"]

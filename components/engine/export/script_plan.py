@@ -7,7 +7,7 @@ import keyword
 import re
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.export.dialects import Dialect
@@ -18,13 +18,14 @@ from regplane.regression.algebra import condition
 from regplane.regression.design import Factor, Variable
 from regplane.regression.errors import InputError
 from regplane.regression.formula.terms import read_polynomial
+from regplane.regression.logistic import LogisticFit
 
 R_WORDS = (
     "function repeat next TRUE FALSE NULL NA Inf NaN NA_real_ NA_integer_ NA_character_ NA_complex_"
 )
 SCRIPTS_OWN = (
     "I C Q np log exp Intercept d raw fit pd smf cloud normal cluster new row model root X Z "
-    "poly data SimpleNamespace sm"
+    "poly data SimpleNamespace sm weight"
 )
 TAKEN = {*keyword.kwlist, *R_WORDS.split(), *SCRIPTS_OWN.split()}
 
@@ -37,6 +38,8 @@ class Entry:
     position: int
     # For a 0/1 column that stands for one level of a category.
     level: int | None = None
+    # For a 0/1 column that stands for one of two numbers.
+    event: float | None = None
 
     @property
     def remark(self) -> str:
@@ -57,6 +60,9 @@ class Plan:
         order = ["", *table.columns] if len(table.row_names) else list(table.columns)
         self.in_fit = len(order) - 1
         self.cluster = None if analysis.fit.clusters is None else order.index(table.cluster or "")
+        weights = analysis.regression.model.weights
+        self.weights = order.index(weights) if weights else None
+        self.is_logistic = analysis.fit.family == "logistic"
         self.distance = analysis.distance
         self.surface = analysis.surface
         # Ridge gives every term a coefficient.
@@ -84,6 +90,23 @@ class Plan:
                 name = _identifier(label, {entry.name for entry in self.entries.values()})
                 self.entries[key] = Entry(variable, name, order.index(variable.name), key[1])
         self.response = self.entries[analysis.response.name, None]
+        if analysis.regression.outcomes:
+            self.response = self.entries[analysis.response.name, None] = self._event()
+
+    def _event(self) -> Entry:
+        """The response as 1 for its later value, whether the file holds levels or numbers."""
+        column, rows = (
+            self.analysis.table[self.response.variable.name],
+            self.analysis.regression.rows,
+        )
+        event = float(column.values[rows].max())
+        if column.kind == "category":
+            return replace(
+                self.response, variable=Variable(column, column.values[rows]), level=int(event)
+            )
+        is_coded = self.analysis.regression.outcomes == ("0", "1")
+        stored = Variable(column, column.values[rows])
+        return self.response if is_coded else replace(self.response, variable=stored, event=event)
 
     def _key(self, factor: Factor) -> tuple[str, int | None]:
         return factor.variable.name, factor.level if self._by_level else None
@@ -116,10 +139,15 @@ class Plan:
 
     @property
     def remarks(self) -> list[str]:
+        fit, remarks = self.analysis.fit, []
+        if isinstance(fit, LogisticFit) and fit.separated:
+            remarks.append(
+                "# The outcomes are separated, so the huge estimates below mean nothing."
+            )
         if self.surface.plane or len(self.columns) == len(self.analysis.design.terms):
-            return []
-        names = ", ".join(self.analysis.design.names[c] for c in self.analysis.fit.solution.aliases)
-        return [f"# Left out, as the other terms determine them: {_printable(names)}"]
+            return remarks
+        names = ", ".join(self.analysis.design.names[c] for c in fit.solution.aliases)
+        return [*remarks, f"# Left out, as the other terms determine them: {_printable(names)}"]
 
     def spelt(self, entry: Entry) -> str:
         """As it stands in a formula."""

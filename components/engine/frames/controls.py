@@ -106,7 +106,9 @@ def _variables(resolved: Resolved) -> Markup:
     names = tuple(table.columns)
     usable = {name: c for name, c in table.columns.items() if name != table.cluster}
     numeric = [
-        name for name, column in usable.items() if column.kind != "category" or column.scored
+        name
+        for name, column in usable.items()
+        if column.kind != "category" or column.scored or len(column.levels) == 2
     ]
     responses = {name: short_name(name, names) for name in (*(table.truth or numeric), response)}
     # A column that names each row would fit every row exactly.
@@ -121,7 +123,7 @@ def _simulation(resolved: Resolved) -> Markup:
     link = resolved.link
     return join(
         _seed(int(link[s.SEED])) if setting is s.SEED else widgets.widget(setting, link)
-        for setting in resolved.source.settings
+        for setting in resolved.source.active_settings(link)
     )
 
 

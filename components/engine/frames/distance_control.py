@@ -11,7 +11,6 @@ from regplane.components.engine.display.names import own_name, shape_name, varia
 from regplane.components.engine.display.terms import explained
 from regplane.components.engine.resolving import Resolved
 from regplane.components.engine.settings.shared import DISTANCE
-from regplane.regression.estimators.distances import distance_obstacle
 
 # A point, and the segment from it to a sloping line.
 _SEGMENTS = {
@@ -30,12 +29,14 @@ def distance_control(resolved: Resolved, analysis: Analysis | None) -> Markup:
     setting = replace(DISTANCE, label=explained("distance", "Distance to minimise"))
     if analysis is None:
         return widgets.chips(setting, [resolved.link[DISTANCE]], DISTANCE.options)
+    if analysis.design.linked:
+        return Markup()
     names = [own_name(variable, 12) for variable in analysis.arranged.axes]
     labels = {"vertical": "Vertical", "perpendicular": "At 90°"}
     labels |= {f"horizontal-{i}": f"Along {name}" for i, name in enumerate(names, 1)}
     labels.setdefault("horizontal-2", "Along 2nd")
     options = {key: _PICTURE.format(_SEGMENTS[key]) + label for key, label in labels.items()}
-    barred = {key: why for key in options if (why := distance_obstacle(analysis.design, key))}
+    barred = {key: why for key in options if (why := analysis.obstacle_to(key))}
     meaning = tag("small", _meaning(analysis), class_="reason") if len(barred) < 3 else Markup()
     return widgets.chips(setting, [analysis.distance], options, meaning, barred)
 

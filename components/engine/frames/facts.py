@@ -3,25 +3,28 @@
 import re
 
 from regplane.components.engine.analysis import Analysis
+from regplane.components.engine.display.inference import count_impossible, level_of, odds_ratio
 from regplane.components.engine.display.names import term_name, variable_name
 from regplane.components.engine.display.numbers import fraction, number, p_value, percent
 from regplane.components.engine.frames.frame import Frame
 from regplane.components.engine.views.slices import simple_slope
 from regplane.components.engine.views.view import Fact
 from regplane.regression.estimators.least_squares import least_squares_surface
+from regplane.regression.logistic import LogisticFit
 from regplane.regression.slopes import correlation, variance_inflation
 
 # Followed by a term's position: 0 for the intercept, 1 for the first slope.
-PER_TERM = re.compile(r"(b|best|se|p|low|high|simple|vif|term)(\d{1,2})")
+PER_TERM = re.compile(r"(b|best|odds|se|p|low|high|simple|vif|term)(\d{1,2})")
 OF_FIT = ("response", "n", "r2", "explained", "sigma", "rss", "correlation", "clusters")
+OF_INFERENCE = ("level", "deviance", "impossible")
 OF_VIEWS = (
-    *("hand_rss", "coverage", "samples", "spread", "digits"),
+    *("hand_rss", "coverage", "classical_coverage", "samples", "spread", "digits"),
     *("row", "influential", "studentised", "leverage", "cook"),
 )
 
 
 def is_fact(name: str) -> bool:
-    return name in OF_FIT or name in OF_VIEWS or PER_TERM.fullmatch(name) is not None
+    return name in (*OF_FIT, *OF_INFERENCE, *OF_VIEWS) or PER_TERM.fullmatch(name) is not None
 
 
 def fact(frame: Frame, name: str) -> Fact:
@@ -32,6 +35,8 @@ def fact(frame: Frame, name: str) -> Fact:
         return content.facts[name]
     if name in OF_FIT:
         return _of_fit(analysis, name)
+    if name in OF_INFERENCE:
+        return _of_inference(analysis, name)
     if match := PER_TERM.fullmatch(name):
         column = int(match[2]) if analysis.fit.intercept else int(match[2]) - 1
         if 0 <= column < len(analysis.fit.names):
@@ -39,8 +44,19 @@ def fact(frame: Frame, name: str) -> Fact:
     return Fact()
 
 
+def _of_inference(analysis: Analysis, name: str) -> Fact:
+    fit = analysis.fit
+    if name == "level":
+        return Fact(level_of(fit), fit.level)
+    if name == "deviance":
+        return Fact.of(fit.rss) if analysis.design.linked else Fact()
+    return Fact.of(count_impossible(fit), "{:,}".format)
+
+
 def _of_fit(analysis: Analysis, name: str) -> Fact:
     fit = analysis.fit
+    if analysis.design.linked and name in ("r2", "explained", "sigma", "rss"):
+        return Fact()
     if name == "correlation":
         # The codes of three or more levels are in no meaningful order.
         values = [
@@ -70,6 +86,12 @@ def _of_term(analysis: Analysis, kind: str, column: int) -> Fact:
 
     if kind == "term":
         return Fact(term_name(analysis.design.terms[column], 80))
+    if kind == "odds":
+        if not isinstance(fit, LogisticFit):
+            return Fact()
+        return Fact(odds_ratio(*fit.odds_ratios[:, column])[0], float(fit.odds_ratios[0, column]))
+    if kind in ("simple", "vif") and not fit.is_ordinary:
+        return Fact()
     if kind == "simple":
         return beside(simple_slope(analysis, column))
     if kind == "vif":

@@ -7,6 +7,7 @@ from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.display import widgets
 from regplane.components.engine.display.markup import NOTHING, join, tag
 from regplane.components.engine.display.names import listing, short_name
+from regplane.components.engine.frames.inference_controls import inference_controls
 from regplane.components.engine.resolving import Resolved, pairs
 from regplane.components.engine.settings import shared as s
 from regplane.components.engine.settings.kinds import Text
@@ -37,7 +38,7 @@ def model_controls(resolved: Resolved, analysis: Analysis | None) -> Markup:
         widgets.widget(s.INTERCEPT, link),
         _references(analysis) if analysis else NOTHING,
         _text_box(resolved, s.WHERE, link[s.WHERE], "Every row"),
-        widgets.widget(s.CLUSTERED, link) if table.cluster else NOTHING,
+        inference_controls(resolved, analysis),
         _axes(analysis) if analysis and len(predictors) > 1 else NOTHING,
     ]
     return tag("details", tag("summary", "Model"), *parts, id="model")

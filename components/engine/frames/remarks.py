@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.analysis.moves import read_moves
-from regplane.components.engine.display import explain, widgets
+from regplane.components.engine.display import explain, inference, widgets
 from regplane.components.engine.display.markup import NOTHING, join, say, tag
 from regplane.components.engine.display.names import capitalised, level_name, listing, own_name
 from regplane.components.engine.display.numbers import number
@@ -41,6 +41,7 @@ def remarks(resolved: Resolved, analysis: Analysis | None, problems: Sequence[Pr
         parts = [*map(complaint, problems), *parts]
     if analysis:
         parts += [_barred_distance(analysis), *map(say, _about_the_fit(analysis))]
+        parts += [*map(say, inference.cautions(analysis.regression)), _logistic_offer(analysis)]
     return join([*parts, bring_all_back(resolved), _moved(resolved), decisions(resolved)])
 
 
@@ -70,6 +71,14 @@ def _runs_wanted(analysis: Analysis) -> list[str]:
                 f"runs with the {other} {name}."
             )
     return sentences
+
+
+def _logistic_offer(analysis: Analysis) -> Markup:
+    doubt = analysis.remember(
+        "0/1", lambda: inference.impossible_probabilities(analysis.regression)
+    )
+    switch = widgets.button("Use logistic regression", {s.FAMILY.key: "logistic"})
+    return say(doubt) + switch if doubt and analysis.surface.inference else NOTHING
 
 
 def _barred_distance(analysis: Analysis) -> Markup:

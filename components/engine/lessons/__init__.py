@@ -8,6 +8,9 @@ NAMES = (
     "collinearity",
     "sampling",
     "wrong-plane",
+    "groups",
+    "honest-errors",
+    "logistic",
     "tapping",
 )
 

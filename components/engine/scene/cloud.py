@@ -45,7 +45,8 @@ class Cloud:
         self.residuals = self.surface.residuals(drawn)
         self.points, self.feet = self.observed, self.observed.copy()
         self.feet[2] = self.fitted
-        if self.held:
+        # An outcome is 0 or 1 whatever is held, so it is never adjusted.
+        if self.held and not analysis.design.linked:
             self.feet[2] = self.heights_at(self.observed, self.groups)
             self.points = self.feet + np.outer([0, 0, 1], self.residuals)
         if self.in_cells:
@@ -149,7 +150,8 @@ class Cloud:
         with np.errstate(all="ignore"):
             # A plane of other distances may stand upright, and so have no heights to adjust by.
             surface = least_squares_surface(analysis.regression) if self.plane else self.surface
-            points[2] += surface.mean_at(values | self.held) - surface.mean_at(values)
+            if not analysis.design.linked:
+                points[2] += surface.mean_at(values | self.held) - surface.mean_at(values)
         if self.in_cells:
             group = analysis.arranged.group
             points[0] += self._across_cell(rows + 1, values[group.name] if group else None)

@@ -111,6 +111,16 @@ class Whole(Number):
 
 
 @dataclass(frozen=True, eq=False)
+class Share(Number):
+    """Written as 0.9, 90 or 90%."""
+
+    def read(self, texts: Sequence[str]) -> float:
+        value = _finite(texts[-1].removesuffix("%"))
+        is_percent = texts[-1].endswith("%") or 50 <= value < 100
+        return super().read([f"{value / 100:.12g}"] if is_percent else texts)
+
+
+@dataclass(frozen=True, eq=False)
 class Value(Number):
     """A value of some column: a number, or a date, which is kept as days since 1970."""
 

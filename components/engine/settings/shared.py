@@ -11,11 +11,13 @@ from regplane.components.engine.settings.kinds import (
     Numbers,
     Part,
     Ranges,
+    Share,
     Text,
     Thing,
     Value,
     Whole,
 )
+from regplane.regression import covariance
 from regplane.regression.specification import TRANSFORMS
 from regplane.regression.stream import MAX_SEED
 
@@ -37,7 +39,14 @@ DATA = Text("data", "Data set", "textbook", part=Part.TABLE, alters=Thing.SOURCE
 # beside the last good model, until a button changes that model.
 FORMULA = Text("formula", "Formula", "", **OF_MODEL)
 OF_TERMS: dict[str, Any] = {**OF_MODEL, "also_resets": (FORMULA.key,)}
-RESPONSE = Text("y", "Response", "", **OF_TERMS)
+FAMILY = Choice(
+    "family",
+    "Kind of regression",
+    "",
+    options={"linear": "Linear", "logistic": "Logistic"},
+    **OF_MODEL,
+)
+RESPONSE = Text("y", "Response", "", **OF_MODEL, also_resets=(FORMULA.key, FAMILY.key))
 PREDICTORS = Names("x", "Predictors", (), **OF_TERMS)
 TRANSFORM = Choice(
     "as.", "Transform", "", options={"": "as it is", **{t: t for t in TRANSFORMS}}, **OF_TERMS
@@ -53,6 +62,26 @@ LAST_WHERE = Text("last-where", "Condition in use", "", about=Thing.COLUMNS)
 REFERENCE = Text(
     "reference.", "Reference level", "", **{**OF_MODEL, "alters": Thing.UNITS | Thing.FIT}
 )
+WEIGHTS = Text("weights", "Weights", "", **OF_MODEL)
+# These leave the surface where it is.
+OF_ERRORS: dict[str, Any] = {"part": Part.MODEL, "about": Thing.COLUMNS}
+CLUSTER = Text("cluster", "Cluster by", "", **OF_ERRORS)
+LAG = Whole("lag", "Lag", 0, 0, 10_000, **OF_ERRORS)
+SE = Choice(
+    "se",
+    "Standard errors",
+    "",
+    options={
+        "classical": "Classical",
+        "hc1": "Robust (HC1)",
+        "hc3": "Robust (HC3)",
+        "cluster": "Clustered",
+        "newey-west": "Newey–West",
+    },
+    also_resets=(CLUSTER.key, LAG.key, "clustered"),
+    **OF_ERRORS,
+)
+LEVEL = Share("level", "Confidence level", covariance.LEVEL, 0.01, 0.999999, part=Part.MODEL)
 CLUSTERED = Flag("clustered", "Cluster standard errors by student", True, **OF_MODEL)
 OMIT = Numbers("omit", "Rows left out", (), **OF_ROWS)
 DISTANCE = Choice(

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from regplane.components.engine.settings.kinds import Choice, Number, Setting, exact
+from regplane.components.engine.settings.kinds import Choice, Number, Setting, Thing, exact
 from regplane.components.engine.settings.link import Link
-from regplane.components.engine.settings.shared import NOISE, OF_SAMPLE, SEED, SIZE
+from regplane.components.engine.settings.shared import FAMILY, MOVE, NOISE, OF_SAMPLE, SEED, SIZE
 from regplane.components.engine.sources.source import Source
 from regplane.regression import simulations, tapping
 from regplane.regression.table import Table
@@ -23,6 +23,15 @@ ERRORS = Choice(
     },
     **OF_SAMPLE,
 )
+OUTCOME = Choice(
+    "outcome",
+    "The response is",
+    "number",
+    options={"number": "A number", "binary": "0 or 1"},
+    alters=Thing.FIT,
+    also_resets=(FAMILY.key, NOISE.key, ERRORS.key, "as.y", MOVE.key),
+    **OF_SAMPLE,
+)
 SANDBOX_SETTINGS = (
     Number("b0", "True intercept", 0, -3, 3, 0.02, **OF_SAMPLE),
     Number("b1", "True slope of x₁", 1, -3, 3, 0.02, **OF_SAMPLE),
@@ -31,6 +40,7 @@ SANDBOX_SETTINGS = (
     Number("curvature", "Curvature, x₁²", 0, -1.5, 1.5, 0.01, **OF_SAMPLE),
     Number("interaction", "Interaction, x₁·x₂", 0, -1.5, 1.5, 0.01, **OF_SAMPLE),
     ERRORS,
+    OUTCOME,
 )
 RUNS_MODEL = {"y": "taps", "x": ("hand", "finger"), "simple": False, "shadows": False}
 TIME_MODEL = {"y": "rate", "x": ("time", "hand", "finger"), "simple": False, "shadows": False}
@@ -50,6 +60,11 @@ x1 <- z[, 1]; x2 <- rho * x1 + sqrt(1 - rho^2) * z[, 2]; u <- z[, 3]
 eps <- noise * {errors}
 d <- data.frame(x1, x2,
   y = b0 + b1 * x1 + b2 * x2 + curvature * x1^2 + interaction * x1 * x2 + eps)"""
+BINARY_IN_R = """\
+z <- matrix(rnorm(3 * n), ncol = 3, byrow = TRUE)
+x1 <- z[, 1]; x2 <- rho * x1 + sqrt(1 - rho^2) * z[, 2]
+p <- plogis(b0 + b1 * x1 + b2 * x2 + curvature * x1^2 + interaction * x1 * x2)
+d <- data.frame(x1, x2, y = as.numeric(pnorm(z[, 3]) < p))"""
 _FAN, _TAIL, _AR = simulations.FAN, simulations.TAIL, simulations.AUTOCORRELATION
 ERRORS_IN_R = {
     "normal": "u",
@@ -60,6 +75,8 @@ ERRORS_IN_R = {
 
 
 def _sandbox_in_r(link: Link) -> str:
+    if link[OUTCOME] == "binary":
+        return BINARY_IN_R
     order = "\nz <- z[order(z[, 1]), ]" if link[ERRORS] == "autocorrelated" else ""
     return SANDBOX_IN_R.format(order=order, errors=ERRORS_IN_R[link[ERRORS]])
 
@@ -128,6 +145,7 @@ SOURCES = (
         SANDBOX_SETTINGS,
         title="Sandbox: set the truth yourself",
         question="What does each part of the truth do to the fit?",
+        idle=lambda link: (NOISE, ERRORS) if link[OUTCOME] == "binary" else (),
     ),
 )
 CLASSES = (

@@ -30,6 +30,8 @@ class Source:
     # A simulation's own settings, and R statements that draw its table as `d`.
     settings: tuple[Setting[Any], ...] = ()
     r_code: Callable[[Link], str] | None = None
+    # Those of its settings that do nothing, given the others.
+    idle: Callable[[Link], tuple[Setting[Any], ...]] = lambda link: ()
     # A class room's id. A room stores which runs are left out, so a link's `omit` does not apply.
     room: str = ""
     # Changes whenever a room's data do.
@@ -45,6 +47,9 @@ class Source:
     def origin(self) -> str:
         """The name under which all that is cached of it can be forgotten."""
         return self.file.digest if self.file else self.key
+
+    def active_settings(self, link: Link) -> list[Setting[Any]]:
+        return [setting for setting in self.settings if setting not in self.idle(link)]
 
     def identity(self, link: Link) -> Hashable:
         """Equal for two sources and links only if they give the same table."""

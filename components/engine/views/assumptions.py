@@ -1,10 +1,10 @@
 """Sentences that name the assumptions behind the intervals that fail for these data."""
 
-import re
-
 import numpy as np
+from markupsafe import Markup
 
 from regplane.components.engine.analysis import Analysis
+from regplane.components.engine.display.markup import NOTHING
 from regplane.components.engine.display.names import (
     coefficient_kind,
     listing,
@@ -12,7 +12,9 @@ from regplane.components.engine.display.names import (
     variable_name,
 )
 from regplane.components.engine.display.numbers import count, fraction, number
+from regplane.components.engine.views import remedies
 from regplane.components.engine.views.draws import Draws, kind_of_errors, truth_of
+from regplane.components.engine.views.model_lines import written_term
 from regplane.components.engine.views.rows import row_name
 from regplane.regression import assumptions
 from regplane.regression.design import INTERCEPT
@@ -31,12 +33,44 @@ BROKEN_ERRORS = {
 def failed_assumptions(analysis: Analysis, draws: Draws, column: int) -> list[str]:
     if draws.truth is None:
         return analysis.remember(("doubts", column), lambda: _doubts_about_rows(analysis, column))
+    if analysis.design.linked:
+        return []
     sentences = [what_is_missing(analysis)]
     if draws.is_biased(column):
         cause = "omitted-variable bias" if _omitted(analysis) else "bias"
         sentences.append(f"So the estimates centre on {number(draws.centre[column])}: {cause}.")
-    sentences.append(BROKEN_ERRORS.get(kind_of_errors(analysis), ""))
-    return list(filter(None, sentences))
+    return list(filter(None, [*sentences, _broken_errors(analysis)]))
+
+
+def _broken_errors(analysis: Analysis) -> str:
+    fit, kind = analysis.fit, kind_of_errors(analysis)
+    if kind == "autocorrelated" and fit.se == "newey-west":
+        return "Newey–West intervals need many rows and a long enough lag to reach the aim."
+    if kind == "autocorrelated":
+        return BROKEN_ERRORS[kind]
+    if fit.se != "classical":
+        return ""
+    if fit.weights is not None:
+        return "The intervals assume that variance falls as the weight rises, but here it need not."
+    return BROKEN_ERRORS.get(kind, "")
+
+
+def remedy(analysis: Analysis, draws: Draws, column: int) -> Markup:
+    """A button for the standard errors that do without an assumption that fails."""
+    fit = analysis.fit
+    if fit.se in ("cluster", "newey-west"):
+        return NOTHING
+    if draws.truth:
+        kind = kind_of_errors(analysis)
+        is_dependent, is_uneven = kind == "autocorrelated", kind == "fanning" or not fit.is_ordinary
+    elif remedies.has_shared_clusters(analysis):
+        return remedies.use_clusters()
+    else:
+        is_dependent = assumptions.rows_are_dependent(fit)
+        is_uneven = bool(_uneven_variance(analysis, column))
+    if is_dependent:
+        return remedies.use_newey_west(analysis)
+    return remedies.use_robust(analysis) if is_uneven and fit.se == "classical" else NOTHING
 
 
 def what_is_missing(analysis: Analysis) -> str:
@@ -56,9 +90,7 @@ def what_is_missing(analysis: Analysis) -> str:
 def _in_words(term: str) -> str:
     if term == INTERCEPT:
         return "an intercept"
-    written = (
-        re.sub(r"\w+", lambda name: pretty(name[0]), term).replace("^2", "²").replace(":", "·")
-    )
+    written = written_term(term)
     return (
         f"a straight-line term in {written}"
         if variables_of(term) == {term}
@@ -74,7 +106,7 @@ def _omitted(analysis: Analysis) -> set[str]:
 def _doubts_about_rows(analysis: Analysis, column: int) -> list[str]:
     fit, cluster = analysis.fit, analysis.table.cluster
     sentences = []
-    if fit.clusters is None:
+    if fit.se not in ("cluster", "newey-west"):
         sentences += [_dependence(analysis), _uneven_variance(analysis, column)]
     if fit.cluster_count < FEW_UNITS:
         units = count(fit.cluster_count, cluster if cluster and fit.clusters is not None else "row")
@@ -84,7 +116,7 @@ def _doubts_about_rows(analysis: Analysis, column: int) -> list[str]:
 
 def _dependence(analysis: Analysis) -> str:
     fit, cluster = analysis.fit, analysis.table.cluster
-    if cluster and len(np.unique(analysis.table[cluster].values[analysis.regression.rows])) < fit.n:
+    if remedies.has_shared_clusters(analysis):
         evidence = f"several come from the same {cluster}"
     elif assumptions.rows_are_dependent(fit):
         correlation = fraction(assumptions.neighbour_correlation(fit))
@@ -98,6 +130,8 @@ def _dependence(analysis: Analysis) -> str:
 
 
 def _uneven_variance(analysis: Analysis, column: int) -> str:
+    if analysis.fit.se != "classical" or analysis.design.linked:
+        return ""
     ratio = assumptions.robust_ratio(analysis.fit, column)
     rows = f"the rows with most weight in this {coefficient_kind(analysis.design, column)}"
     start = "The intervals assume errors of equal variance, but"

@@ -20,11 +20,20 @@ from regplane.components.engine.scene.layers.shadows import SIMPLE_LINES
 from regplane.components.engine.scene.scatter import Scatter
 from regplane.components.engine.settings.kinds import Choice, Text, Thing
 from regplane.components.engine.settings.shared import MOVE, SELECT
+from regplane.components.engine.views import remedies
 from regplane.components.engine.views import residual_plots as plots
+from regplane.components.engine.views.binned import binned
 from regplane.components.engine.views.rows import row_name
-from regplane.components.engine.views.view import Content, Fact, View, needs_vertical, value_slider
+from regplane.components.engine.views.view import (
+    Content,
+    Fact,
+    View,
+    needs_no_other_distance,
+    value_slider,
+)
 from regplane.regression.design import Variable
 from regplane.regression.diagnostics import outlier_p_value
+from regplane.regression.logistic import LogisticFit
 
 PLOT = Choice(
     "plot",
@@ -38,17 +47,28 @@ HIDES = (SIMPLE_LINES,)
 LARGE = 2
 SIGNIFICANT = 0.05
 PLOTS: dict[str, Callable[[Analysis], Markup]] = {
-    "residuals": lambda analysis: plots.against(analysis, analysis.link[AGAINST]),
+    "residuals": lambda analysis: (binned if analysis.design.linked else plots.against)(
+        analysis, analysis.link[AGAINST]
+    ),
     "order": plots.in_order,
     "qq": plots.quantiles,
     "influence": plots.influence,
 }
 
 
+def needs_overlap(analysis: Analysis) -> str:
+    if isinstance(analysis.fit, LogisticFit) and analysis.fit.separated:
+        return (
+            "The outcomes are separated, so there is no best fit whose residuals could be judged."
+        )
+    return ""
+
+
 def _movable(analysis: Analysis) -> list[Variable | None]:
     """By axis."""
     floor: list[Variable | None] = [None if v.categorical else v for v in analysis.arranged.axes]
     is_stored = analysis.response.name in analysis.resolved.table.columns
+    is_stored = is_stored and not analysis.regression.outcomes
     return [*floor, *[None] * (2 - len(floor)), analysis.response if is_stored else None]
 
 
@@ -75,6 +95,8 @@ def controls(analysis: Analysis) -> Markup:
 def draw(analysis: Analysis) -> Content:
     scatter = draw_scene(analysis, skip=HIDES)
     plot, measures = PLOTS[analysis.link[PLOT]](analysis), plots.measures(analysis)
+    if analysis.link[PLOT] in ("residuals", "order"):
+        plot += remedies.for_residuals(analysis)
     strongest = measures.most_influential
     position = strongest if analysis.selected is None else analysis.selected
     if position is None:
@@ -173,6 +195,6 @@ VIEW = View(
     draw,
     (PLOT, AGAINST),
     controls,
-    (needs_vertical,),
+    (needs_no_other_distance, needs_overlap),
     hides=HIDES,
 )

@@ -10,6 +10,7 @@ from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.settings.shared import NOISE, SEED
 from regplane.components.engine.sources.simulated import ERRORS
 from regplane.regression import resampling, simulations
+from regplane.regression.logistic import probability
 from regplane.regression.resampling import Samples
 from regplane.regression.stream import Stream, normals
 from regplane.regression.table import Floats
@@ -19,6 +20,8 @@ BOOTSTRAP_SEED = 1
 MAX_SAMPLES = 1000
 MAX_VALUES = 10_000_000
 MAX_PRODUCTS = 2_000_000_000
+# A logistic fit costs about as much as this many least-squares fits.
+NEWTON_STEPS = 5
 # Samples are computed in these amounts, so that one more is usually at hand.
 BATCHES = (20, 100, MAX_SAMPLES)
 
@@ -49,6 +52,9 @@ class Draws:
 
 
 def is_simulated(analysis: Analysis) -> bool:
+    """A logistic model that lacks a true term has no true coefficients, so it is resampled."""
+    if analysis.fit.family == "logistic":
+        return analysis.regression.true_coefficients is not None
     return analysis.response.label in analysis.table.truth
 
 
@@ -62,6 +68,8 @@ def kind_of_errors(analysis: Analysis) -> str:
 
 def most_samples(analysis: Analysis) -> int:
     n, p = analysis.fit.x.shape
+    if analysis.fit.family == "logistic":
+        n *= NEWTON_STEPS
     return max(1, min(MAX_SAMPLES, MAX_VALUES // max(n, p * p), MAX_PRODUCTS // (n * p * p)))
 
 
@@ -69,16 +77,33 @@ def draw_samples(analysis: Analysis, count: int) -> Draws:
     batch = min(next(size for size in BATCHES if size >= count), most_samples(analysis))
     make = _simulate if is_simulated(analysis) else _bootstrap
     draws = analysis.remember(("draws", batch), lambda: make(analysis, batch))
-    estimates, margins = draws.samples.estimates[:count], draws.samples.margins[:count]
-    fitted = np.isfinite(margins).all(axis=1)
-    samples = Samples(estimates[fitted], margins[fitted])
+    samples = draws.samples[:count]
+    samples = samples[np.flatnonzero(np.isfinite(samples.margins).all(axis=1))]
     return replace(draws, samples=samples, failed=count - len(samples.estimates))
 
 
 def _simulate(analysis: Analysis, count: int) -> Draws:
+    if analysis.fit.family == "logistic":
+        return _simulate_outcomes(analysis, count)
     fit, truth, noise = analysis.fit, truth_of(analysis), analysis.link[NOISE]
     samples = resampling.refit(fit, truth.mean, _projected_errors(analysis, count), noise)
-    return Draws(samples, truth.expected, noise * fit.solution.root, truth, max(1, 1 / noise))
+    root = noise * fit.solution.root if fit.se == "classical" else fit.covariance_root
+    return Draws(samples, truth.expected, root, truth, max(1, 1 / noise))
+
+
+def _simulate_outcomes(analysis: Analysis, count: int) -> Draws:
+    fit, true = analysis.fit, analysis.regression.true_coefficients
+    assert true is not None
+    log_odds, stream = fit.x @ true, Stream(int(analysis.link[SEED]))
+    stream.normals(4 * len(analysis.table))
+    chances = probability(log_odds)
+    outcomes = ((stream.uniforms(fit.n) < chances).astype(float) for _ in range(count))
+    samples = analysis.remember_costly(
+        ("outcomes", analysis.key, count),
+        count * fit.n * NEWTON_STEPS,
+        lambda: resampling.refit_each(fit, ((slice(None), y) for y in outcomes)),
+    )
+    return Draws(samples, true, fit.covariance_root, Truth(log_odds, true, (), true))
 
 
 def _projected_errors(analysis: Analysis, count: int) -> Floats:
@@ -106,8 +131,9 @@ def _projected_errors(analysis: Analysis, count: int) -> Floats:
         return resampling.project_errors(fit, mean, errors if fit.n == n else errors[:, rows])
 
     # The noise is not in the key, so a drag of its slider draws no new errors.
-    digest = blake2b(b"".join(part.tobytes() for part in (fit.x, mean, first, rows))).digest()
-    key = "errors", seed, kind, count, digest
+    parts = fit.x, mean, first, rows, fit.weights, fit.clusters
+    digest = blake2b(b"".join(part.tobytes() for part in parts if part is not None)).digest()
+    key = "errors", seed, kind, count, digest, fit.se, fit.uncertainty.lag
     return analysis.remember_costly(key, count * n, lambda: np.vstack([*map(project, blocks())]))
 
 

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from regplane.components.engine.analysis import Analysis
+from regplane.components.engine.display.inference import event_of
 from regplane.components.engine.display.markup import safe
 from regplane.components.engine.display.names import term_name, variable_name
 from regplane.components.engine.display.numbers import number
+from regplane.regression.logistic import LogisticFit
 
 # The page hides the terms beyond these, and exports show them all.
 MAX_TERMS = 7
@@ -24,6 +26,10 @@ def equation(analysis: Analysis) -> Markup:
     left = (
         "ŷ" if analysis.table.truth and not analysis.response.transform else f"predicted {response}"
     )
+    if isinstance(fit := analysis.fit, LogisticFit):
+        left = f"log-odds({event_of(analysis.regression, 20)})"
+        if fit.separated:
+            return Markup(f'<span class="long">{safe(left)} has no finite estimate</span>')
     sizes = analysis.fit.std_errors.tolist()
     if (plane := surface.plane) and plane.upright:
         weights = plane.weights / abs(plane.weights[analysis.fit.first_slope :]).max()

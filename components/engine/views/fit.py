@@ -3,6 +3,7 @@
 from markupsafe import Markup
 
 from regplane.components.engine.analysis import Analysis
+from regplane.components.engine.display.inference import choices, level_of
 from regplane.components.engine.display.markup import (
     NOTHING,
     detail,
@@ -29,20 +30,27 @@ from regplane.components.engine.display.numbers import (
 from regplane.components.engine.display.terms import explained
 from regplane.components.engine.display.widgets import checkbox
 from regplane.components.engine.scene import draw_scene
-from regplane.components.engine.views import prediction
+from regplane.components.engine.scene.layers.residuals import FITTED, RESIDUALS
+from regplane.components.engine.views import odds, prediction
 from regplane.components.engine.views.model_lines import model_lines
 from regplane.components.engine.views.readings import IN_FULL, readings
 from regplane.components.engine.views.view import Content, View, column_name
+from regplane.regression.logistic import LogisticFit
 from regplane.regression.surface import Plane
 
 
 def draw(analysis: Analysis) -> Content:
     if analysis.surface.plane:
         return Content(draw_scene(analysis), _other_distance(analysis, analysis.surface.plane))
+    shown = odds.on_chosen_scale(analysis)
+    # Between a point and a surface on two scales, a segment would mean nothing.
+    skip = () if shown is analysis else (RESIDUALS, FITTED)
     if analysis.link[prediction.PREDICT]:
-        scene, forecast = prediction.draw(analysis)
+        scene, forecast = prediction.draw(shown, skip)
     else:
-        scene, forecast = draw_scene(analysis), NOTHING
+        scene, forecast = draw_scene(shown, skip=skip), NOTHING
+    if isinstance(analysis.fit, LogisticFit):
+        return Content(scene, forecast + _logistic(analysis, analysis.fit))
     parts = [
         forecast,
         model_lines(analysis),
@@ -58,11 +66,25 @@ def controls(analysis: Analysis) -> Markup:
     if analysis.surface.plane:
         return checkbox(prediction.PREDICT, False, barred="This needs vertical distances.")
     on = analysis.link[prediction.PREDICT]
-    return checkbox(prediction.PREDICT, on) + (prediction.controls(analysis) if on else NOTHING)
+    values = prediction.controls(analysis) if on else NOTHING
+    return odds.controls(analysis) + checkbox(prediction.PREDICT, on) + values
 
 
 def holds(analysis: Analysis) -> bool:
     return analysis.link[prediction.PREDICT] and not analysis.surface.plane
+
+
+def _logistic(analysis: Analysis, fit: LogisticFit) -> Markup:
+    tables = [_coefficients(analysis), odds.ratios(analysis, fit)]
+    return join(
+        [
+            model_lines(analysis),
+            *([] if fit.is_completely_separated else tables),
+            odds.deviance(fit),
+            _method(analysis),
+            NOTHING if fit.separated else readings(analysis),
+        ]
+    )
 
 
 def _coefficients(analysis: Analysis) -> Markup:
@@ -85,7 +107,7 @@ def _coefficients(analysis: Analysis) -> Markup:
         explained("estimate", "Estimate"),
         explained("standard error", "Std. error"),
         explained("p-value", "p"),
-        explained("confidence interval", "95% interval"),
+        explained("confidence interval", f"{level_of(fit)} interval"),
     ]
     return table(header, rows, "coefficients")
 
@@ -94,18 +116,20 @@ def _explained(analysis: Analysis) -> Markup:
     fit, response = analysis.fit, variable_name(analysis.response, IN_FULL)
     size = f"The fit uses n = {count(fit.n, 'row')}. "
     if not fit.sst:
-        return say(size, explained("R²"), " is undefined.") + _clusters(analysis)
+        return say(size, explained("R²"), " is undefined.") + _method(analysis)
     about = "" if fit.intercept else " about zero"
-    share = f"It explains {percent(fit.r_squared)} of the variation in {response}{about}, so "
+    variation = "variation" if fit.weights is None else "weighted variation"
+    share = f"It explains {percent(fit.r_squared)} of the {variation} in {response}{about}, so "
     return tag(
         "p", size, share, explained("R²"), f" = {fraction(fit.r_squared)}.", class_="explained"
-    ) + _clusters(analysis)
+    ) + _method(analysis)
 
 
-def _clusters(analysis: Analysis) -> Markup:
+def _method(analysis: Analysis) -> Markup:
     fit, cluster = analysis.fit, analysis.table.cluster or ""
-    if fit.clusters is None:
-        return NOTHING
+    if fit.clusters is None or not fit.is_ordinary:
+        sentences = choices(analysis.regression)
+        return tag("p", " ".join(sentences), class_="hint") if sentences else NOTHING
     units = f" by {cluster}: {count(fit.cluster_count, cluster)} give {fit.df_tests} df."
     few = f" F needs more {cluster}s than the model has slopes."
     end = few if fit.cluster_count <= fit.df_model else ""
@@ -174,5 +198,11 @@ def _other_distance(analysis: Analysis, plane: Plane) -> Markup:
 
 
 VIEW = View(
-    "fit", "Fit", "What does the fit say?", draw, (prediction.PREDICT,), controls, holds=holds
+    "fit",
+    "Fit",
+    "What does the fit say?",
+    draw,
+    (prediction.PREDICT, odds.LOG_ODDS),
+    controls,
+    holds=holds,
 )

@@ -5,6 +5,7 @@ import re
 from markupsafe import Markup
 
 from regplane.components.engine.analysis import Analysis
+from regplane.components.engine.display.inference import event_of
 from regplane.components.engine.display.markup import tag
 from regplane.components.engine.display.names import pretty, subscript, term_name, variable_name
 from regplane.components.engine.display.numbers import plain
@@ -23,11 +24,15 @@ def model_lines(analysis: Analysis) -> Markup:
     ]
     if len(parts) > MAX_TERMS:
         parts = [*parts[: MAX_TERMS - 2], "…", parts[-1]]
-    lines = [_line(explained("model", "Model"), response, [f"+ {part}" for part in parts])]
+    label, error = explained("model", "Model"), ["+ ε"]
+    if analysis.design.linked:
+        label, error = explained("logistic model", "Model"), []
+        response = f"log-odds({event_of(analysis.regression, 16)})"
+    lines = [_line(label, response, [*(f"+ {part}" for part in parts), *error])]
     if truth := analysis.table.truth.get(analysis.response.name):
         true = [_true_part(term, weight) for term, weight in truth.items() if weight]
-        name = pretty(analysis.response.name)
-        lines.append(_line(explained("true equation", "True"), name, true, "truth"))
+        name = response if analysis.design.linked else pretty(analysis.response.name)
+        lines.append(_line(explained("true equation", "True"), name, [*true, *error], "truth"))
     return tag("div", *lines, class_="model-lines")
 
 
@@ -45,7 +50,7 @@ def _true_part(term: str, weight: float) -> str:
 
 def _line(label: Markup, response: str, parts: list[str], style: str = "") -> Markup:
     """Each part begins with its sign. A line may break only between parts."""
-    first, *rest = [*parts, "+ ε"]
+    first, *rest = parts or ["0"]
     opening = first.removeprefix("+ ").replace("− ", "−", 1)
     unbroken = [part.replace(" ", "\u00a0") for part in (opening, *rest)]
     return label + tag("span", f"{response} = {' '.join(unbroken)}", class_=style or None)

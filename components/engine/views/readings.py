@@ -5,6 +5,7 @@ import math
 from markupsafe import Markup
 
 from regplane.components.engine.analysis import Analysis
+from regplane.components.engine.display.inference import event_of
 from regplane.components.engine.display.markup import join, say, tag, tinted
 from regplane.components.engine.display.names import (
     capitalised,
@@ -12,12 +13,14 @@ from regplane.components.engine.display.names import (
     listing,
     own_name,
     shape_name,
+    term_name,
     unit_of,
     variable_name,
 )
 from regplane.components.engine.display.numbers import cell, number, roughly
 from regplane.components.engine.display.terms import explained
 from regplane.regression.design import Variable
+from regplane.regression.formula.expressions import is_condition
 from regplane.regression.tapping import RunNames
 
 MAX_SENTENCES = 6
@@ -42,11 +45,13 @@ def readings(analysis: Analysis) -> Markup:
 def _about(analysis: Analysis, variable: Variable, done: set[str]) -> list[Markup]:
     design, fit = analysis.design, analysis.fit
     columns = [c for c in design.columns_of(variable.name) if c not in fit.solution.aliases]
+    if len(columns) == 1 and (reading := _computed(analysis, columns[0], done)):
+        return [reading]
     extra = _tangling(analysis, variable)
     if not extra:
         return [_one_coefficient(analysis, c) for c in columns if design.is_main_effect(c)]
     partners = _partners(analysis, variable)
-    if not partners and len(columns) == 2:
+    if not partners and _is_parabola(analysis, columns):
         return [_turning(analysis, variable, *columns)]
     if len(partners) == 1 and _only_interact(analysis, variable, partners[0]):
         done.add(partners[0].name)
@@ -55,6 +60,36 @@ def _about(analysis: Analysis, variable: Variable, done: set[str]) -> list[Marku
     names = listing([own_name(v, IN_FULL) for v in (variable, *partners)])
     changes = f"the effect changes across the {shape_name(design)}"
     return [say(f"No single coefficient describes {names}, because {changes}.")]
+
+
+def _computed(analysis: Analysis, column: int, done: set[str]) -> Markup | None:
+    """For a column such as log(a * b), if it is the only one that its predictors are in."""
+    design, fit = analysis.design, analysis.fit
+    factor, *others = design.terms[column]
+    if others or not (factor.computed or factor.squared):
+        return None
+    if any(design.columns_of(name) != [column] for name in factor.predictors):
+        return None
+    done.update(factor.predictors)
+    step = f"each extra unit of {term_name((factor,), IN_FULL)}"
+    if factor.computed and is_condition(factor.computed.part):
+        step = f"rows where {factor.computed.part} holds than for the others"
+    change = _change(analysis, fit.estimates[column], fit.std_errors[column])
+    about = [design.predictors[name] for name in factor.predictors]
+    return _holding(analysis, about, *change, f" for {step}")
+
+
+def _is_parabola(analysis: Analysis, columns: list[int]) -> bool:
+    terms = [analysis.design.terms[column] for column in columns]
+    is_pair = len(columns) == 2 and analysis.design.is_main_effect(columns[0])
+    return is_pair and len(terms[1]) == 1 and terms[1][0].squared
+
+
+def _predicted(analysis: Analysis) -> str:
+    """What the terms add up to."""
+    if analysis.design.linked:
+        return f"log-odds that {event_of(analysis.regression)}"
+    return variable_name(analysis.response, IN_FULL)
 
 
 def _tangling(analysis: Analysis, variable: Variable) -> list[int]:
@@ -68,13 +103,16 @@ def _tangling(analysis: Analysis, variable: Variable) -> list[int]:
 
 def _partners(analysis: Analysis, variable: Variable) -> list[Variable]:
     factors = (f for column in _tangling(analysis, variable) for f in analysis.design.terms[column])
-    return list(dict.fromkeys(f.variable for f in factors if f.variable is not variable))
+    names = dict.fromkeys(name for factor in factors for name in factor.predictors)
+    return [analysis.design.predictors[name] for name in names if name != variable.name]
 
 
 def _only_interact(analysis: Analysis, one: Variable, other: Variable) -> bool:
     """Whether each acts in a straight line but for their one interaction."""
     terms = [analysis.design.terms[c] for v in (one, other) for c in _tangling(analysis, v)]
     plain = not (one.transform or other.transform or analysis.fit.solution.aliases)
+    if any(factor.squared or factor.computed for term in terms for factor in term):
+        return False
     return plain and all({factor.variable for factor in term} == {one, other} for term in terms)
 
 
@@ -116,6 +154,11 @@ def _holding(analysis: Analysis, about: list[Variable], *middle: object) -> Mark
 def _change(analysis: Analysis, change: float, error: float) -> list[object]:
     """What a change on the model's scale means for the response."""
     response, way = analysis.response, "lower" if change < 0 else "higher"
+    if analysis.design.linked:
+        if not 0 < abs(change) < MAX_LOG_CHANGE:
+            return [f"the {_predicted(analysis)} change by ", tinted(number(change, error))]
+        share = tinted(f"{roughly(100 * abs(math.expm1(change)))}%")
+        return [f"the odds that {event_of(analysis.regression)} are about ", share, f" {way}"]
     if change == 0:
         return [f"the predicted {_with_unit(response)} is no different"]
     if response.transform == "log" and abs(change) < MAX_LOG_CHANGE:
@@ -170,6 +213,8 @@ def _turning(analysis: Analysis, variable: Variable, linear: int, square: int) -
     first, then = ("falls", "rises") if bend > 0 else ("rises", "falls")
     low, high = map(variable.apply, variable.extent)
     subject = f"the predicted {variable_name(analysis.response, IN_FULL)}"
+    if analysis.design.linked:
+        subject = f"the probability that {event_of(analysis.regression)}"
     if low < turn < high:
         at = _untransformed(variable, turn)
         place = (
@@ -200,7 +245,7 @@ def _interaction(analysis: Analysis, variable: Variable, other: Variable) -> Mar
     design, fit = analysis.design, analysis.fit
     name, other_name = own_name(variable, IN_FULL), own_name(other, IN_FULL)
     if variable.categorical or (other.categorical and len(other.levels) > MAX_GROUPS):
-        response = variable_name(analysis.response, IN_FULL)
+        response = f"the {_predicted(analysis)}" if design.linked else _predicted(analysis)
         return say(f"The difference that {name} makes to {response} depends on {other_name}.")
 
     def slope_at(value: float) -> Markup:
@@ -208,7 +253,7 @@ def _interaction(analysis: Analysis, variable: Variable, other: Variable) -> Mar
         error = math.hypot(*(weights @ fit.covariance_root))
         return tinted(number(float(weights @ fit.solution.coefficients), error))
 
-    start = f"the slope of {name} is "
+    start = f"the slope of {name}{', in log-odds,' if design.linked else ''} is "
     if _is_grouping(other):
         parts = [
             join([slope_at(level), f" for {group}"]) for level, group in _groups(other).items()
@@ -227,8 +272,11 @@ def _intercept(analysis: Analysis) -> list[Markup]:
     if not fit.intercept or fit.solution.aliases:
         return []
     places, outside = zip(*map(_origin, variables), strict=True)
+    if analysis.regression.model.written:
+        # A formula's terms need not all be 0 at any one place.
+        return []
     where = listing(places) if len(places) <= 3 else "every other term is 0"
-    mean = f", is the predicted {variable_name(analysis.response, IN_FULL)} where {where}."
+    mean = f", is the predicted {_predicted(analysis)} where {where}."
     far = " That is outside the data, so it has no meaning by itself." if any(outside) else ""
     value = tinted(number(fit.estimates[0], fit.std_errors[0]))
     return [say("The ", explained("intercept"), ", ", value, mean, far)]

@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.display.chart import Chart, span
+from regplane.components.engine.display.inference import level_of
 from regplane.components.engine.display.markup import detail, say
 from regplane.components.engine.display.names import own_name
 from regplane.components.engine.display.numbers import fraction, number
@@ -14,6 +15,7 @@ from regplane.components.engine.display.terms import explained
 from regplane.components.engine.display.ticks import variable_ticks
 from regplane.components.engine.views.rows import plot_rows
 from regplane.regression import diagnostics
+from regplane.regression.distributions import t_critical
 from regplane.regression.lazy import cached_property
 from regplane.regression.smoothing import loess
 from regplane.regression.table import Floats
@@ -49,10 +51,10 @@ def _plot(chart: Chart, analysis: Analysis, x: Floats, y: Floats) -> None:
 def _residual_chart(analysis: Analysis, title: str, x: Floats) -> Chart:
     """`x` has a value for each row in use."""
     drawn = analysis.arranged.drawn
-    residuals = analysis.fit.residuals[drawn]
-    chart = Chart(
-        title, "Residual (observed − fitted)", span(x[drawn]), span(residuals, -residuals)
-    )
+    residuals, name = analysis.fit.solution.residuals[drawn], "Residual (observed − fitted)"
+    if not analysis.fit.is_ordinary:
+        name = "Pearson residual" if analysis.design.linked else "Residual × √weight"
+    chart = Chart(title, name, span(x[drawn]), span(residuals, -residuals))
     chart.line(0, 0, "plane")
     _plot(chart, analysis, x[drawn], residuals)
     return chart
@@ -66,7 +68,7 @@ def _smooth(chart: Chart, analysis: Analysis, key: str | None, x: Floats) -> boo
         if not analysis.fit.rss or len(np.unique(x[some])) < LEAST_SMOOTHED:
             return None
         at = np.linspace(x[some].min(), x[some].max(), SMOOTH_STEPS)
-        return at, loess(x[some], analysis.fit.residuals[some], at)
+        return at, loess(x[some], analysis.fit.solution.residuals[some], at)
 
     if smoothed := analysis.remember(("smoother", key), curve):
         chart.curve(*smoothed, "smoother")
@@ -94,15 +96,20 @@ def in_order(analysis: Analysis) -> Markup:
     rows = analysis.regression.rows + 1.0
     series = _residual_chart(analysis, "Row", rows)
     _smooth(series, analysis, None, rows)
-    correlations = analysis.remember("acf", lambda: diagnostics.autocorrelation(fit.residuals))
-    lags, chance = np.arange(1, len(correlations) + 1), 1.96 / np.sqrt(fit.n)
+    correlations = analysis.remember(
+        "acf", lambda: diagnostics.autocorrelation(fit.solution.residuals)
+    )
+    lags, chance = (
+        np.arange(1, len(correlations) + 1),
+        t_critical(fit.level, np.inf) / np.sqrt(fit.n),
+    )
     chart = Chart("Lag, in rows", "Autocorrelation", (0, len(lags) + 1), (-1, 1))
     for height in (-chance, chance):
         chart.line(height, 0, "contour dashed")
     chart.segments(lags, 0, lags, correlations, "points thick")
     sentence = (
         f" at lag 1, between each residual and the next, is {fraction(correlations[0])}. "
-        f"Independent errors would keep most bars within ±{number(chance)}."
+        f"Independent errors would keep about {level_of(fit)} of the bars within ±{number(chance)}."
     )
     return (
         series.html("Residuals in row order", "detail")
@@ -112,6 +119,10 @@ def in_order(analysis: Analysis) -> Markup:
 
 
 def quantiles(analysis: Analysis) -> Markup:
+    if analysis.design.linked:
+        return say(
+            "Logistic regression does not assume normal errors, so there is nothing to check."
+        )
     if not analysis.fit.rss:
         return NO_SCATTER
 
@@ -147,7 +158,8 @@ def influence(analysis: Analysis) -> Markup:
         span(y, -y, [-3, 3]),
     )
     leverage = np.linspace(0, min(chart.x_range[1], 1), 41)[1:]
-    for cook in (0.5, 1):
+    # In logistic regression, these two measures do not fix Cook's distance.
+    for cook in () if analysis.design.linked else (0.5, 1):
         contour = diagnostics.cook_contour(fit, cook, leverage)
         for sign in (1, -1):
             chart.curve(leverage, sign * contour, "contour dashed")
@@ -155,11 +167,15 @@ def influence(analysis: Analysis) -> Markup:
             chart.label(leverage[-1], contour[-1], str(cook))
     chart.line(0, 0, "plane")
     _plot(chart, analysis, x, y)
+    curves = (
+        " Beyond a dashed curve, its ",
+        explained("Cook’s distance"),
+        " is over 0.5, or over 1.",
+    )
     advice = detail(
         "A point is most influential when it has both high ",
         explained("leverage"),
-        " and a large residual. Beyond a dashed curve, its ",
-        explained("Cook’s distance"),
-        " is over 0.5, or over 1.",
+        " and a large residual.",
+        *([] if analysis.design.linked else curves),
     )
     return chart.html("Leverage against studentised residual") + advice

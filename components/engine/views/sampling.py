@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.display import widgets
 from regplane.components.engine.display.chart import Chart, span
+from regplane.components.engine.display.inference import ERRORS, level_of
 from regplane.components.engine.display.markup import NOTHING, hint, join, say, tag, tinted
 from regplane.components.engine.display.names import coefficient_kind, shape_name
 from regplane.components.engine.display.numbers import count, number, percent
@@ -18,7 +19,7 @@ from regplane.components.engine.scene.layers.residuals import RESIDUALS
 from regplane.components.engine.scene.layers.shadows import SIMPLE_LINES
 from regplane.components.engine.settings.kinds import Flag, Whole
 from regplane.components.engine.settings.shared import NOISE
-from regplane.components.engine.views.assumptions import failed_assumptions, what_is_missing
+from regplane.components.engine.views.assumptions import failed_assumptions, remedy, what_is_missing
 from regplane.components.engine.views.draws import (
     MAX_SAMPLES,
     Draws,
@@ -26,6 +27,7 @@ from regplane.components.engine.views.draws import (
     is_simulated,
     most_samples,
 )
+from regplane.components.engine.views.remedies import notice
 from regplane.components.engine.views.view import (
     Content,
     Fact,
@@ -33,11 +35,11 @@ from regplane.components.engine.views.view import (
     chosen_column,
     column_name,
     needs_estimates,
-    needs_vertical,
+    needs_no_other_distance,
     slope_columns,
     term_control,
 )
-from regplane.regression.resampling import ellipse, inside_ellipse
+from regplane.regression.resampling import block_length, ellipse, ellipse_radius, inside_ellipse
 
 SAMPLES = Whole(
     "samples", "Samples", 20, 0, MAX_SAMPLES, stops=(*range(100), *range(100, MAX_SAMPLES + 1, 5))
@@ -52,6 +54,8 @@ LABEL_ROOM = 19
 def needs_noise(analysis: Analysis) -> str:
     if analysis.fit.df_tests == 0 or analysis.fit.df_residual == 0:
         return "There are too few rows to measure the noise, so there are no intervals to check."
+    if np.isnan(analysis.fit.std_errors).any():
+        return "These standard errors are undefined, so there are no intervals to check."
     shape = shape_name(analysis.design)
     if is_simulated(analysis) and analysis.link[NOISE] == 0:
         same = f"With no noise, every sample gives this same {shape}. Add some noise."
@@ -100,6 +104,7 @@ def draw(analysis: Analysis) -> Content:
     facts = {
         "samples": Fact.of(len(covered), "{:,}".format),
         "coverage": Fact.of(covered.mean(), percent) if len(covered) else Fact(),
+        "classical_coverage": Fact.of(_classical_share(draws, column), percent),
         "spread": Fact.of(estimates.std(ddof=1)) if len(covered) > 1 else Fact(),
     }
     return Content(scatter, join(panel), facts=facts)
@@ -116,10 +121,13 @@ def _count(analysis: Analysis, draws: Draws, column: int, covered: NDArray[np.bo
     hits, total = int(covered.sum()), len(covered)
     noun, verb = "interval" if total == 1 else "intervals", "contains" if hits == 1 else "contain"
     failed = failed_assumptions(analysis, draws, column)
-    if draws.truth and not failed:
-        promise = "The model’s assumptions hold here, so in the long run 95% will."
-    else:
-        promise = "The aim is 95%."
+    fit, level = analysis.fit, level_of(analysis.fit)
+    promise = f"The aim is {level}."
+    if fit.se != "classical":
+        usual = percent(_classical_share(draws, column))
+        promise += f" These are {ERRORS[fit.se]} intervals; classical ones reach {usual}."
+    elif draws.truth and not failed and fit.is_ordinary:
+        promise = f"The model’s assumptions hold here, so in the long run {level} will."
     return say(
         tinted(f"{hits:,} of {total:,}"),
         " ",
@@ -127,7 +135,13 @@ def _count(analysis: Analysis, draws: Draws, column: int, covered: NDArray[np.bo
         f" ({percent(hits / total)}) {verb} {target}, ",
         tinted(number(draws.target(column), error), "truth"),
         f". {promise}",
-    ) + (tag("p", " ".join(failed), class_="notice") if failed else NOTHING)
+    ) + (notice(" ".join(failed), remedy(analysis, draws, column)) if failed else NOTHING)
+
+
+def _classical_share(draws: Draws, column: int) -> float:
+    """Of the same samples' classical intervals that contain the target."""
+    covered = draws.samples.classically().covers(column, draws.target(column))
+    return float(covered.mean()) if len(covered) else np.nan
 
 
 def _reach(draws: Draws, column: int, errors: float) -> list[float]:
@@ -144,7 +158,7 @@ def _stack(analysis: Analysis, draws: Draws, column: int) -> Markup:
     beyond = target + 0.35 * (target - draws.centre[column])
     heights = span(centre - margin, centre + margin, _reach(draws, column, 5), beyond)
     kind = coefficient_kind(analysis.design, column)
-    title = f"95% intervals for the {kind} of {column_name(analysis, column)}"
+    title = f"{level_of(analysis.fit)} intervals for the {kind} of {column_name(analysis, column)}"
     # The two lines of a biased estimate need room for their names.
     last = first + STACK + (LABEL_ROOM if draws.is_biased(column) else 1)
     chart = Chart("Sample (dashed ones miss)", title, (first, last), heights)
@@ -199,7 +213,9 @@ def _cloud(analysis: Analysis, draws: Draws, column: int) -> Markup:
     ranges = span(x, _reach(draws, pair[0], 3.3)), span(y, _reach(draws, pair[1], 3.3))
     chart = Chart(titles[0], titles[1], *ranges)
     chart.dots(x, y, "plane small")
-    chart.curve(*ellipse(draws.centre[pair], draws.root[pair]), "ink")
+    chart.curve(
+        *ellipse(draws.centre[pair], draws.root[pair], ellipse_radius(analysis.fit.level)), "ink"
+    )
     chart.dots(x[-1:], y[-1:], "ink")
     if all(map(draws.has_true, pair)):
         true = [draws.target(c) for c in pair]
@@ -210,18 +226,30 @@ def _cloud(analysis: Analysis, draws: Draws, column: int) -> Markup:
 
 
 def _method(analysis: Analysis, draws: Draws, column: int) -> Markup:
-    sentences: list[object] = ["Each sample keeps the same predictor values and draws new errors."]
+    new = "outcomes" if analysis.design.linked else "errors"
+    sentences: list[object] = [f"Each sample keeps the same predictor values and draws new {new}."]
     if draws.truth is None:
         units = "rows" if analysis.fit.clusters is None else f"whole {analysis.table.cluster}s"
+        if (length := block_length(analysis.fit)) > 1:
+            units = f"runs of {length} rows"
         redraws = f": each sample redraws {units} of this table."
         sentences = ["This is the ", explained("bootstrap"), redraws]
     if draws.failed:
-        sentences.append(f" {count(draws.failed, 'resample')} could not be fitted.")
+        sentences.append(
+            f" {count(draws.failed, 'sample' if draws.truth else 'resample')} could not be fitted."
+        )
     ring = NOTHING
     if (pair := _pair(analysis, draws, column)) and len(draws.samples.estimates):
         estimates = draws.samples.estimates[:, pair]
-        inside = percent(inside_ellipse(estimates, draws.centre[pair], draws.root[pair]).mean())
-        words = f" The ellipse is meant to hold 95% of the estimates, and holds {inside} of these."
+        inside = percent(
+            inside_ellipse(
+                estimates, draws.centre[pair], draws.root[pair], analysis.fit.level
+            ).mean()
+        )
+        level = level_of(analysis.fit)
+        words = (
+            f" The ellipse is meant to hold {level} of the estimates, and holds {inside} of these."
+        )
         ring = tag("span", words, class_="detail")
     style = "hint" if draws.truth is None else "hint detail"
     return tag("p", *sentences, ring, class_=style)
@@ -234,6 +262,6 @@ VIEW = View(
     draw,
     (SAMPLES, ELLIPSE),
     controls,
-    (needs_estimates, needs_vertical, needs_noise),
+    (needs_estimates, needs_no_other_distance, needs_noise),
     hides=HIDES,
 )

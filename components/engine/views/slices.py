@@ -5,12 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from regplane.components.engine.analysis import Analysis
+from regplane.components.engine.analysis.alone import fit_alone, simple_fit
 from regplane.components.engine.scene.grid import grid, ruler
-from regplane.components.engine.scene.layers.shadows import (
-    others_than,
-    simple_coefficients,
-    simple_fit,
-)
+from regplane.components.engine.scene.layers.shadows import others_than
 from regplane.components.engine.scene.scatter import Scatter
 from regplane.regression.design import Variable
 from regplane.regression.slopes import slope_alone
@@ -56,8 +53,8 @@ def slice_slope(analysis: Analysis, column: int) -> SliceSlope:
     with np.errstate(all="ignore"):
         if factor.level is None:
             weights = design.derivatives(variable.name, values)
-            alone, at = np.polyder(simple_coefficients(analysis, variable)), values[variable.name]
-            simple = float(np.polyval(alone, variable.apply(at))) * variable.derivative(at)
+            alone = fit_alone(analysis, variable)
+            simple = float(alone.design.derivatives(variable.name, values) @ alone.coefficients)
         else:
             rows = design.matrix(
                 values | {variable.name: np.array([factor.level, variable.levels[0]])}

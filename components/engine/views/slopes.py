@@ -4,6 +4,7 @@ import numpy as np
 from markupsafe import Markup
 
 from regplane.components.engine.analysis import Analysis
+from regplane.components.engine.analysis.alone import bends
 from regplane.components.engine.display.chart import Chart, span
 from regplane.components.engine.display.markup import (
     NOTHING,
@@ -19,7 +20,7 @@ from regplane.components.engine.display.names import level_name, own_name, varia
 from regplane.components.engine.display.numbers import number
 from regplane.components.engine.display.terms import explained
 from regplane.components.engine.scene import draw_scene
-from regplane.components.engine.scene.layers.shadows import SIMPLE_LINES, bends, others_than
+from regplane.components.engine.scene.layers.shadows import SIMPLE_LINES, others_than
 from regplane.components.engine.settings.shared import AXES, ON_AXIS
 from regplane.components.engine.views.rows import plot_rows
 from regplane.components.engine.views.slices import (
@@ -277,7 +278,7 @@ def _added(analysis: Analysis, column: int, split: SlopeSplit) -> Markup:
             tinted(number(split.partial, analysis.fit.std_errors[column])),
             ".",
             # That holds for the classical variance only.
-            overlap if analysis.fit.clusters is None else "",
+            overlap if analysis.fit.se == "classical" else "",
         ),
         class_="detail figure",
     )

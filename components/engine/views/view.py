@@ -19,6 +19,7 @@ from regplane.components.engine.scene.scene import Scene
 from regplane.components.engine.settings.kinds import Number, Setting, exact
 from regplane.components.engine.settings.shared import AT, TERM
 from regplane.regression.design import Variable
+from regplane.regression.logistic import LogisticFit
 from regplane.regression.surface import Surface
 
 # A slider's box rounds a longer value, unless the user chose that value.
@@ -75,16 +76,31 @@ class View:
         return next(filter(None, (need(analysis) for need in self.needs)), "")
 
 
-def needs_vertical(analysis: Analysis) -> str:
+def needs_no_other_distance(analysis: Analysis) -> str:
     if analysis.surface.plane:
         return "This view is about vertical distances. Choose “Vertical” under Distance."
     return ""
+
+
+def needs_vertical(analysis: Analysis) -> str:
+    """The plain sum of squared vertical distances: ordinary least squares."""
+    if analysis.fit.family == "logistic":
+        return (
+            "This view is about least squares. Logistic regression instead makes the observed "
+            "outcomes as likely as it can, and no formula gives its coefficients in one step. "
+            "Choose “Linear” under Model to use this view."
+        )
+    if analysis.fit.weights is not None:
+        return "This view counts every row equally. Set Weights to “None” under Model to use it."
+    return needs_no_other_distance(analysis)
 
 
 def needs_estimates(analysis: Analysis) -> str:
     if aliases := analysis.fit.solution.aliases:
         names = listing([column_name(analysis, column) for column in aliases])
         return f"This view needs an estimate of every coefficient, and there is none for {names}."
+    if isinstance(analysis.fit, LogisticFit) and analysis.fit.separated:
+        return "This view needs an estimate of every coefficient, and separation leaves some out."
     return ""
 
 

@@ -27,6 +27,16 @@ PER_TERM = {
     "conf.low": "conf_low",
     "conf.high": "conf_high",
 }
+ODDS = {"odds.ratio": "odds_ratio", "odds.low": "odds_ratio_low", "odds.high": "odds_ratio_high"}
+OF_LOGISTIC = {
+    "null.deviance": "null_deviance",
+    "logLik": "log_likelihood",
+    "AIC": "aic",
+    "BIC": "bic",
+    "deviance": "deviance",
+    "df.residual": "df_residual",
+    "nobs": "n",
+}
 OVERALL = {
     "r.squared": "r_squared",
     "adj.r.squared": "adj_r_squared",
@@ -63,17 +73,21 @@ class Result:
         raise InputError("This fit has no standard errors or tests. Its estimates are in tidy().")
 
     def predict(self, values: Mapping[Any, Any]) -> Prediction:
-        """The mean response where each predictor has the given value, with its two intervals."""
+        """The mean response where each predictor has the given value, with its intervals.
+
+        For logistic regression it is a probability, and `interval` is undefined.
+        """
         if self._analysis.surface.inference is None:
             raise InputError("Predictions with intervals need the least-squares fit.")
         return self._analysis.regression.predict({str(name): v for name, v in values.items()})
 
     def tidy(self) -> "pd.DataFrame":
-        """A row for each term."""
+        """A row for each term. A logistic fit also has its odds ratios."""
         import pandas as pd
 
         terms = as_json(self._analysis)["terms"]
-        columns = {name: np.array([t[key] for t in terms], float) for name, key in PER_TERM.items()}
+        keys = PER_TERM | (ODDS if self._analysis.design.linked else {})
+        columns = {name: np.array([t[key] for t in terms], float) for name, key in keys.items()}
         return pd.DataFrame({"term": [term["term"] for term in terms], **columns})
 
     def glance(self) -> "pd.DataFrame":
@@ -81,7 +95,14 @@ class Result:
         import pandas as pd
 
         report = as_json(self._analysis)
-        figures = {name: report[key] for name, key in OVERALL.items()}
+        keys = OF_LOGISTIC if self._analysis.design.linked else OVERALL
+        figures = {name: report[key] for name, key in keys.items()}
+        if test := report.get("likelihood_ratio"):
+            figures |= {
+                "statistic": test["statistic"],
+                "df": test["df"],
+                "p.value": test["p_value"],
+            }
         return pd.DataFrame({name: [np.nan if v is None else v] for name, v in figures.items()})
 
     def augment(self) -> "pd.DataFrame":
@@ -91,7 +112,7 @@ class Result:
         analysis = self._analysis
         surface, rows = analysis.surface, analysis.regression.rows
         variables = (analysis.response, *analysis.design.predictors.values())
-        columns = {variable.name: _values(variable.column, rows) for variable in variables}
+        columns = {v.name: _values(analysis.table[v.name], rows) for v in variables}
         if analysis.response.transform:
             columns[analysis.response.label] = analysis.fit.y
         columns |= {".fitted": surface.fitted(), ".resid": surface.residuals()}
@@ -102,6 +123,8 @@ class Result:
                 ".cooksd": diagnostics.cooks_distance(fit),
                 ".std.resid": diagnostics.standardised(fit),
             }
+        if analysis.design.linked:
+            del columns[".sigma"]
         return pd.DataFrame(columns, index=rows if self._index is None else self._index[rows])
 
     def __repr__(self) -> str:

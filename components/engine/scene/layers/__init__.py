@@ -1,6 +1,13 @@
 """The layers of the scene, in the order of their switches."""
 
-from regplane.components.engine.scene.layers import plane, points, residuals, shadows, truth
+from regplane.components.engine.scene.layers import (
+    boundary,
+    plane,
+    points,
+    residuals,
+    shadows,
+    truth,
+)
 from regplane.components.engine.scene.layers.layer import Layer
 
 LAYERS: tuple[Layer, ...] = (
@@ -11,6 +18,7 @@ LAYERS: tuple[Layer, ...] = (
     shadows.SIMPLE_LINES,
     residuals.FITTED,
     truth.TRUTH,
+    boundary.BOUNDARY,
 )
 
 __all__ = ["LAYERS", "Layer"]

@@ -24,7 +24,11 @@ def draw_groups(scatter: Scatter, group: Variable) -> Floats:
     for i, (level, nodes) in enumerate(zip(group.levels, sheets, strict=True)):
         scatter.surface(f"plane-{i}", nodes, f"group-{i}", OPACITY)
         name = group_name(group, level)
-        if scatter.flat and (slope := _slope(nodes)) is not None:
+        if (
+            scatter.flat
+            and not scatter.analysis.design.linked
+            and (slope := _slope(nodes)) is not None
+        ):
             name += f": slope {number(slope)}"
         scatter.name_surface(name, nodes, f"group-{i}")
     if not scatter.flat and len(sheets) <= MOST_CROSSED:

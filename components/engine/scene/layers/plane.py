@@ -26,9 +26,9 @@ def draw(scatter: Scatter) -> None:
         nodes = scatter.nodes_of(analysis.surface)
         scatter.surface("plane", nodes, scatter.colour, OPACITY)
         scatter.normal = _normal(scatter, nodes)
-    if analysis.surface.method == "least squares":
+    if analysis.surface.method in ("least squares", "logistic"):
         _draw_former(scatter)
-    if scatter.colour == "plane":
+    if scatter.colour == "plane" and not analysis.design.linked:
         _draw_rivals(scatter)
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.analysis.arrangement import scattered
 from regplane.components.engine.scene.layers.layer import Layer
 from regplane.components.engine.scene.layers.points import dot_size
@@ -35,5 +36,11 @@ def draw_feet(scatter: Scatter) -> None:
     scatter.dots("fitted", feet, scatter.colour, 0.8 * dot_size(feet.shape[1]), symbol="diamond")
 
 
-RESIDUALS = Layer(Flag("residuals", "Residuals", True), draw_segments)
-FITTED = Layer(Flag("fitted", "Fitted points", False), draw_feet)
+def obstacle(analysis: Analysis) -> str:
+    if analysis.design.linked and analysis.arranged.held:
+        return "Each row has its own surface, as some predictors have no axis."
+    return ""
+
+
+RESIDUALS = Layer(Flag("residuals", "Residuals", True), draw_segments, obstacle=obstacle)
+FITTED = Layer(Flag("fitted", "Fitted points", False), draw_feet, obstacle=obstacle)

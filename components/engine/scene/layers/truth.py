@@ -22,7 +22,7 @@ def draw(scatter: Scatter) -> None:
     analysis, sheet = scatter.analysis, scatter.grid_for(curved=True)
     truth = analysis.table.truth[analysis.response.label]
     with np.errstate(all="ignore"):
-        heights = true_mean(truth, scatter.cloud.values_at(sheet.values))
+        heights = analysis.surface.heights(true_mean(truth, scatter.cloud.values_at(sheet.values)))
     nodes = sheet.lifted(np.broadcast_to(heights, sheet.places.shape[1]))
     scatter.surface("truth", nodes, "truth", 0.1, sheet)
     scatter.name_surface("true mean", nodes, "truth", sheet)

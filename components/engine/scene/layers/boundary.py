@@ -1,0 +1,41 @@
+"""Where a logistic fit gives a probability of one half: on the floor, and on the surface."""
+
+import numpy as np
+
+from regplane.components.engine.analysis import Analysis
+from regplane.components.engine.analysis.grouping import has_levels
+from regplane.components.engine.scene.crossing import crossing_points, crossing_segments
+from regplane.components.engine.scene.layers.layer import Layer
+from regplane.components.engine.scene.scatter import Scatter
+from regplane.components.engine.settings.kinds import Flag
+
+
+def draw(scatter: Scatter) -> None:
+    analysis, sheet = scatter.analysis, scatter.grid
+    group, nodes = analysis.arranged.group, sheet.lifted(np.full(sheet.places.shape[1], 0.5))
+    for i, level in enumerate(group.levels if group else [None]):
+        name, colour = f"boundary-{i}", f"group-{i}" if group else "ink"
+        with np.errstate(all="ignore"):
+            rows = analysis.design.matrix(scatter.cloud.values_at(sheet.values, level))
+            log_odds = rows @ analysis.surface.coefficients
+            if scatter.flat:
+                tops = crossing_points(nodes, log_odds, sheet)
+                feet = np.vstack([tops[:2], np.full(tops.shape[1], scatter.box.ranges[2][0])])
+                scatter.lines(name, feet, tops, colour, 1.6, dash=True)
+            else:
+                tops, ends = crossing_segments(nodes, log_odds, sheet)
+                scatter.lines(name, tops, ends, colour, 3, wall=2)
+                scatter.lines(f"{name}-on-surface", tops, ends, colour, 1.2)
+        tops = tops[:, np.isfinite(tops).all(axis=0)]
+        if tops.size and not any(label["text"] == "50%" for label in scatter.labels):
+            some = tops[:, :: -(-tops.shape[1] // 5)]
+            scatter.label("50%", some, colour, None if scatter.flat else 2)
+    if not scatter.has("boundary"):
+        scatter.captions.append("The probability does not cross 50% in this picture.")
+
+
+def applies(analysis: Analysis) -> bool:
+    return analysis.design.linked and not all(map(has_levels, analysis.arranged.axes))
+
+
+BOUNDARY = Layer(Flag("boundary", "50% boundary", True), draw, applies)
