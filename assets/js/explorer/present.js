@@ -13,10 +13,6 @@ export function mountPresenting(scene) {
   let named = null;
   let touched = [];
 
-  if (!byId("numbers")) {
-    byId("all-controls").before(element("button", { id: "numbers" }, "Numbers")); // TEMP
-  }
-
   function present(wanted) {
     root.classList.toggle("presenting", wanted);
     byId("present").setAttribute("aria-pressed", wanted);
