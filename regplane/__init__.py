@@ -15,11 +15,12 @@ if not (Path(__file__).parent / "regression").is_dir():
 
 if TYPE_CHECKING:
     from regplane.components.hosts.dash.guest import DashExplorer
+    from regplane.components.hosts.notebook.showing import show
     from regplane.components.hosts.python.fitting import fit
     from regplane.components.hosts.python.result import Result
     from regplane.regression.errors import InputError
 
-__all__ = ["DashExplorer", "InputError", "Result", "fit"]
+__all__ = ["DashExplorer", "InputError", "Result", "fit", "show"]
 __version__ = "0.2.0"
 
 # Each is imported when it is first used, so that someone who only fits never loads Dash.
@@ -28,6 +29,7 @@ _HOMES = {
     "InputError": "regression.errors",
     "Result": "components.hosts.python.result",
     "fit": "components.hosts.python.fitting",
+    "show": "components.hosts.notebook.showing",
 }
 
 if not TYPE_CHECKING:

@@ -2,13 +2,14 @@
 
 import sys
 
-from tests.benchmarks import browser, compute, hall, loads, models, room, tables
+from tests.benchmarks import browser, compute, hall, loads, models, notebook, room, tables
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
     for benchmark in (
         browser.first_model,
         browser.sliders,
+        notebook.notebook,
         compute.frames,
         compute.fits,
         models.logistic_fits,

@@ -32,6 +32,13 @@ def source_of(data: Any, wanted: Iterable[str] | None = None) -> Source:
     return table_source(as_table(data, wanted))
 
 
+def keyed(source: Source, caches: Caches) -> Source:
+    """With a key by which a link can tell it from any other."""
+    if source.file or source.key in BUILT_IN:
+        return source
+    return replace(source, key=table_key(source.table(Link({}), caches)))
+
+
 def link_values(model: Any, keys: Mapping[str, Any]) -> dict[str, list[str]]:
     """By link key. `model` is a formula, or the response's name."""
     if model is not None:
@@ -50,9 +57,7 @@ def shown_link(
     data: Any, model: Any, keys: Mapping[str, Any], caches: Caches
 ) -> tuple[Source, Link]:
     """For a host that shows the explorer. A mistake raises InputError."""
-    source = source_of(data)
-    if not source.file and source.key not in BUILT_IN:
-        source = replace(source, key=table_key(source.table(Link({}), caches)))
+    source = keyed(source_of(data), caches)
     with naming_keywords():
         link = strict_link(link_values(model, keys), source, SETTINGS)
         require_columns(link, source, caches)

@@ -1,0 +1,164 @@
+"""What `regplane.show` returns."""
+
+from typing import Any
+from uuid import uuid4
+
+import anywidget
+import traitlets
+from IPython import display as ipython
+
+from regplane.components.engine.frames.registry import SETTINGS
+from regplane.components.engine.settings.link import Link, read_link, write_link
+from regplane.components.engine.settings.shared import DATA, SELECT
+from regplane.components.engine.sources import BUILT_IN
+from regplane.components.engine.sources.source import Source
+from regplane.components.hosts.notebook.answers import answer
+from regplane.components.hosts.notebook.links import (
+    ENGINE,
+    changed,
+    checked,
+    given,
+    offer,
+    offered,
+    values_of,
+)
+from regplane.components.hosts.notebook.still import still
+from regplane.components.hosts.page.files import ASSETS
+from regplane.components.hosts.python.keywords import (
+    keyed,
+    naming_keywords,
+    source_of,
+)
+from regplane.components.hosts.python.result import Result
+from regplane.regression.errors import InputError
+
+LEAST_HEIGHT = 300
+# IPython gives it no annotations.
+display: Any = ipython.display
+
+
+class NotebookExplorer(anywidget.AnyWidget):
+    """The explorer as a widget. `link`, `selected` and `height` are traits, to set or observe."""
+
+    _esm = (ASSETS / "js" / "hosts" / "widget.js").read_text("utf-8")
+
+    link = traitlets.Unicode(help="The whole screen, as a link's query.").tag(sync=True)
+    # A trait that is declared to allow None would not pass None to its validator.
+    selected: Any = traitlets.TraitType(None, help="The selected row, counted from 1, or None.")
+    height = traitlets.Int(640, min=LEAST_HEIGHT, help="In pixels.").tag(sync=True)
+    _still_class = traitlets.Unicode().tag(sync=True)
+    _still_count = traitlets.Int().tag(sync=True)
+
+    def __init__(
+        self, data: Any = None, formula: str | None = None, *, height: int = 640, **keys: Any
+    ) -> None:
+        # By key: the tables that this explorer has shown, and a data frame's labels for its rows.
+        self._sources: dict[str, Source] = {}
+        self._labels: dict[str, Any] = {}
+        self._stills: list[Any] = []
+        self._browser_paints = False
+        with naming_keywords():
+            self._checked = checked(given(formula, keys), self._open(data))
+        still_class = f"regplane-still-{uuid4().hex}"
+        super().__init__(link=self._checked, height=height, _still_class=still_class)
+        self.on_msg(self._hear)
+
+    @property
+    def fit(self) -> Result | None:
+        """The fit on screen, if there is one. Set it to a formula or a result of `regplane.fit`."""
+        try:
+            analysis = ENGINE.analysis(self.link)
+        except InputError:
+            return None
+        return Result(analysis, self._labels.get(analysis.source.key))
+
+    @fit.setter
+    def fit(self, model: Result | str) -> None:
+        if isinstance(model, str):
+            self.change(model)
+        elif isinstance(model, Result):
+            key = self._hold(model._analysis.source, model._index)
+            link = model._analysis.link.updated({DATA.key: key})
+            self.link = write_link(link, SETTINGS)
+        else:
+            raise InputError("Set fit to a formula, or to a result of regplane.fit.")
+
+    def change(self, formula: str | None = None, **keys: Any) -> None:
+        """Changes some link keys, as their controls would. None gives a key its default."""
+        dropped = [name.removesuffix("_") for name, value in keys.items() if value is None]
+        if DATA.key in keys:
+            keys[DATA.key] = self._open(keys[DATA.key])
+        with naming_keywords():
+            self._checked = changed(self.link, given(formula, keys), dropped)
+        self.link = self._checked
+
+    @property
+    def _settings(self) -> Link:
+        return read_link(self.link, SETTINGS)[0]
+
+    def _open(self, data: Any) -> str:
+        return self._hold(source_of(data), data.index if hasattr(data, "iloc") else None)
+
+    def _hold(self, source: Source, index: Any) -> str:
+        source = keyed(source, ENGINE.caches)
+        if source.key not in BUILT_IN:
+            self._sources[source.key] = offer(source)
+        if index is not None:
+            self._labels[source.key] = index.to_series()
+        return source.key
+
+    @traitlets.validate("link")
+    def _check_link(self, proposal: Any) -> str:
+        # The page sends the link that it shows, with any complaints about it.
+        if proposal.value in (self._checked, self._property_lock.get("link")):
+            return proposal.value
+        return checked(values_of(proposal.value), self._settings[DATA])
+
+    @traitlets.observe("link")
+    def _follow_link(self, _: Any) -> None:
+        link = self._settings
+        if source := offered(link[DATA]):
+            self._sources[source.key] = source
+        self.selected = int(link[SELECT]) or None
+        if not self._browser_paints:
+            self._update_stills()
+
+    @traitlets.validate("selected")
+    def _select(self, proposal: Any) -> int | None:
+        if proposal.value != (self._settings[SELECT] or None):
+            # The Data view turns to the page that holds the row.
+            self.change(select=proposal.value, page=None)
+        return int(self._settings[SELECT]) or None
+
+    def _hear(self, _: Any, message: dict[str, Any], buffers: Any) -> None:
+        if "image" in message:
+            self._browser_paints = True
+            if message["link"] == self.link:
+                self._update_stills(message["image"])
+            return
+        reply = {"id": message["id"]}
+        titles = {key: source.title for key, source in self._sources.items()}
+        try:
+            self.send(reply, [answer(message["question"], message["text"], titles)])
+        except InputError as error:
+            self.send({**reply, "error": str(error)})
+        except Exception as error:
+            self.send({**reply, "error": f"The kernel failed, with {error!r}."})
+            raise
+
+    def _update_stills(self, image: str = "") -> None:
+        if self._stills:
+            content = still(self.link, self._still_class, image)
+            for handle in self._stills:
+                handle.update(content, raw=True)
+
+    def _ipython_display_(self) -> None:
+        """Two outputs, since JupyterLab shows no fallback for a widget whose kernel has gone."""
+        widget, metadata = self._repr_mimebundle_() or ({}, {})
+        display({**widget, "text/plain": ""}, metadata=metadata, raw=True)
+        if handle := display(still(self.link, self._still_class), raw=True, display_id=True):
+            self._stills.append(handle)
+            self._still_count = len(self._stills)
+
+    def __repr__(self) -> str:
+        return f"<regplane explorer: {self.link}>"
