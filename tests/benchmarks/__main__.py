@@ -7,7 +7,9 @@ from tests.benchmarks import browser, compute, hall, loads, models, notebook, ro
 BENCHMARKS = {
     benchmark.__name__: benchmark
     for benchmark in (
-        browser.first_model,
+        browser.opening,
+        browser.first_picture,
+        browser.against_release,
         browser.sliders,
         notebook.notebook,
         compute.frames,

@@ -1,14 +1,19 @@
 """What a user feels in Chromium."""
 
 import asyncio
+import subprocess
+import tempfile
+from functools import partial
 from statistics import median
 
 import psutil
 
 from tests.benchmarks import meter
 from tests.benchmarks.servers import serving
+from tests.referee import ROOT
 
 RUNS = 5
+RELEASED = "ba32ed0"
 VISIT = "{:.1f} frames/s, key {:.0f} ms, first picture {:.0f} ms, {:.0f} kB, return {:.1f} kB"
 SLIDERS = [
     *((f"n={n}", slider) for n in (50, 500, 10_000) for slider in ("noise", "seed")),
@@ -56,6 +61,42 @@ def opening():
                 ("baseline", "regplane"), zip(*runs, strict=True), strict=True
             ):
                 print(f"{title}, {name}:", VISIT.format(*map(median, zip(*figures, strict=True))))
+
+
+def first_picture():
+    """A first visit at 10 Mbit/s and 40 ms. The two apps take turns."""
+
+    async def one_visit(url):
+        async with meter.new_page(raster=True) as page:
+            await meter.delay(page, 40, megabits=10)
+            return await meter.first_picture_ms(page, url)
+
+    with serving("baseline") as baseline, serving("regplane") as product:
+        before, now = _in_turns(one_visit, baseline, product)
+    print(f"baseline {before:.0f} ms, regplane {now:.0f} ms: {before / now:.1f}× sooner")
+
+
+def against_release():
+    """A drag of Noise, here and in the released commit, which is taken from git."""
+
+    async def one_drag(url, raster):
+        async with meter.new_page(raster) as page:
+            await meter.visit(page, url)
+            return await meter.drag_fps(page, "noise")
+
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.check_output(["git", "archive", RELEASED], cwd=ROOT)
+        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+        with serving("regplane", root=folder) as released, serving("regplane") as product:
+            for title, raster in (("software raster", True), ("no raster", False)):
+                before, now = _in_turns(partial(one_drag, raster=raster), released, product)
+                print(f"{title}: {before:.1f} frames/s then, {now:.1f} now: {now / before:.2f}×")
+
+
+def _in_turns(measure, *servers):
+    """Each server's median."""
+    runs = [[asyncio.run(measure(server.url)) for server in servers] for _ in range(RUNS)]
+    return [median(figures) for figures in zip(*runs, strict=True)]
 
 
 def sliders():

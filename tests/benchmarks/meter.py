@@ -39,6 +39,13 @@ addEventListener("keydown", (event) => { window.keyTime = event.timeStamp; }, tr
   requestAnimationFrame(tick);
 })();
 """
+# The display frame after the one in which SVG marks, or vertex data, first appear.
+FIRST_PICTURE = """
+(function look() {
+  const drawn = frameTimes.length || document.querySelector("#scene [data-mark]");
+  requestAnimationFrame(drawn ? () => window.firstPicture = performance.now() : look);
+})();
+"""
 NO_RASTER = """
 for (const {prototype} of [WebGLRenderingContext, WebGL2RenderingContext])
   prototype.drawArrays = prototype.drawElements = () => {};
@@ -85,7 +92,7 @@ async def new_page(raster=False):
             executable_path=shutil.which("chromium"), args=FLAGS
         )
         page = await browser.new_page(viewport={"width": 1280, "height": 720}, bypass_csp=True)
-        await page.add_init_script(COUNT_FRAMES + ("" if raster else NO_RASTER))
+        await page.add_init_script(COUNT_FRAMES + FIRST_PICTURE + ("" if raster else NO_RASTER))
         yield page
 
 
@@ -93,11 +100,18 @@ async def visit(page, url):
     await page.goto(url, timeout=120_000)
     await page.wait_for_function("frameTimes.length > 0", timeout=120_000)
     await asyncio.sleep(1)
-    return await page.evaluate(f"[frameTimes[0], {WIRE_BYTES}]")
+    return await page.evaluate(f"[firstPicture, {WIRE_BYTES}]")
 
 
-async def delay(page, rtt):
+async def first_picture_ms(page, url):
+    await page.goto(url, wait_until="commit")
+    await page.wait_for_function("window.firstPicture", timeout=120_000)
+    return await page.evaluate("firstPicture")
+
+
+async def delay(page, rtt, megabits=None):
     network = await page.context.new_cdp_session(page)
     await network.send("Network.enable")
-    conditions = {"latency": rtt, "downloadThroughput": -1, "uploadThroughput": -1}
+    rate = megabits * 1e6 / 8 if megabits else -1
+    conditions = {"latency": rtt, "downloadThroughput": rate, "uploadThroughput": rate}
     await network.send("Network.emulateNetworkConditions", {"offline": False, **conditions})

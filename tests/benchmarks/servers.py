@@ -32,7 +32,7 @@ class Server:
 
 
 @contextlib.contextmanager
-def serving(name, workers=1):
+def serving(name, workers=1, root=ROOT):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     options = f"--bind 127.0.0.1:{port} --workers {workers} --no-control-socket {THREADS[name]}"
@@ -45,7 +45,7 @@ def serving(name, workers=1):
             "--log-level=error",
             APPS[name],
         ]
-        process = subprocess.Popen(command, cwd=ROOT, env=os.environ | {"REGPLANE_DATA_DIR": data})
+        process = subprocess.Popen(command, cwd=root, env=os.environ | {"REGPLANE_DATA_DIR": data})
         try:
             server = Server(process, port)
             for _ in range(100):
