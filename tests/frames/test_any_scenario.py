@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from regplane.components.engine.analysis.grouping import has_levels
+from regplane.components.engine.display.levels import has_levels
 from regplane.components.engine.frames.narration import Step
 from regplane.components.engine.frames.registry import SETTINGS
 from regplane.components.engine.scene.scatter import Scatter

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.links import ENGINE, Shown, analysis_of
+from tests.links import ENGINE, Shown, analysis_of, on_table
 
 
 def test_the_opening_scene():
@@ -165,3 +165,142 @@ def test_an_axis_gets_the_predictor_chosen_for_it(chosen, axes):
     shown = Shown(f"x=x1&x=x2&x=x3&{chosen}")
     for screen in (shown, Shown(shown.content["link"])):
         assert [axis["title"] for axis in screen.frame["scene"]["axes"][:2]] == axes
+
+
+def labels_of(shown):
+    return [label["text"] for label in shown.frame["scene"]["labels"]]
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "",
+        "data=marginal",
+        "data=marginal&axes=-1,1,0,14,-5,5",
+        "data=sat&x=spending&x=takers",
+        "data=duncan",
+        "y=yQua&square=x1",
+    ],
+)
+def test_the_sheet_is_whole_and_over_the_data_and_clear_of_the_walls(link):
+    shown = Shown(link)
+    sheet, points = shown.cube("plane"), shown.cube("points")
+    assert np.abs(sheet[:2]).max() < 0.8
+    assert np.abs(sheet[2]).max() <= 1
+    assert np.abs(points[:2]).max() <= np.abs(sheet[:2]).max()
+
+
+def test_points_below_the_plane_are_hollow_and_their_segments_dashed():
+    shown, below = Shown(""), analysis_of("").fit.residuals < 0
+    np.testing.assert_array_equal(shown.cube("hollow-points"), shown.cube("points")[:, below])
+    np.testing.assert_array_equal(shown.cube("residuals-below"), shown.cube("points")[:, below])
+    np.testing.assert_array_equal(shown.cube("residuals"), shown.cube("points")[:, ~below])
+    assert shown.marks["residuals-below"]["dash"]
+    assert not shown.marks["residuals"]["dash"]
+    assert shown.frame["scene"]["key"][1][0] == "○ below the plane"
+
+
+@pytest.mark.parametrize("link", ["noise=0", "plane=0", "x=x1", "distance=horizontal-1"])
+def test_no_point_is_hollow_where_below_would_mean_nothing(link):
+    assert "hollow-points" not in Shown(link).marks
+
+
+def test_only_a_curved_surface_is_shaded():
+    assert Shown("y=yQua&square=x1").marks["plane"]["shaded"]
+    assert not Shown("").marks["plane"]["shaded"]
+
+
+def test_segments_thin_out_but_the_selected_row_keeps_its_own():
+    def tops(shown):
+        return np.hstack([shown.cube("residuals"), shown.cube("residuals-below")])
+
+    shown = Shown("n=400")
+    assert tops(shown).shape[1] == 100
+    assert "Residuals are drawn for 100 of the points" in shown.text["caption"]
+    row = 1 + int(np.isin(shown.cube("points")[0], tops(shown)[0]).argmin())
+    assert shown.cube("points")[0, row - 1] in tops(Shown(f"n=400&select={row}"))[0]
+    assert "Residuals are drawn" not in Shown("n=150").text["caption"]
+
+
+def test_a_crossing_lies_on_both_surfaces_and_is_marked_only_if_there_is_one():
+    shown, estimates = Shown("truth=1"), analysis_of("").fit.estimates
+    x1, x2, y = shown.data("truth-crossing")
+    np.testing.assert_allclose(y, -0.5 + 0.5 * x1 + 0.5 * x2, atol=1e-5)
+    np.testing.assert_allclose(y, estimates @ [1 + 0 * y, x1, x2], atol=1e-5)
+    assert "crosses the true mean" in shown.text["caption"]
+    assert "crosses" not in Shown("truth=1&noise=0").text["caption"]
+    assert not any(name.startswith("crossing") for name in Shown("data=penguins").marks)
+
+
+def two_groups(first, second):
+    rows = [
+        f"{x},{g},{a + b * x}" for g, a, b in ((first, 1, 2), (second, 9, -0.5)) for x in range(6)
+    ]
+    return "\n".join(["x,g,y", *rows])
+
+
+@pytest.mark.parametrize("levels", [("No", "Yes"), ("0", "1")])
+def test_a_number_and_a_group_give_a_labelled_line_for_each_group(levels):
+    shown = on_table(two_groups(*levels), "y=y&x=g&x=x&interact=g:x")
+    assert shown.frame["scene"]["flat"]
+    assert labels_of(shown) == [f"g = {levels[0]}: slope 2.000", f"g = {levels[1]}: slope −0.500"]
+    x, _, y = shown.data("plane-1-border")
+    np.testing.assert_allclose(y, 9 - 0.5 * x, atol=1e-5)
+    assert shown.marks["plane-0-border"]["colour"] != shown.marks["plane-1-border"]["colour"]
+
+
+def test_a_curve_is_not_labelled_with_a_slope():
+    shown = Shown("data=penguins&x=flipper&x=species&square=flipper")
+    assert labels_of(shown) == [f"species = {s}" for s in ("Adelie", "Chinstrap", "Gentoo")]
+
+
+@pytest.mark.parametrize("asks", ["on.2=g", "view=slopes"])
+def test_a_column_of_0_and_1_on_an_axis_is_two_strips(asks):
+    shown = on_table(two_groups(0, 1), f"y=y&x=x&x=g&interact=x:g&{asks}")
+    assert [text for _, text in shown.frame["scene"]["axes"][1]["ticks"]] == ["0", "1"]
+    assert np.abs(shown.data("plane")[1] - 0.5).min() > 0.1
+
+
+def test_two_categories_give_labelled_cell_means():
+    link = "data=tapping&y=taps&x=hand&x=finger&interact=hand:finger"
+    shown, analysis = Shown(link), analysis_of(link)
+    hand, finger = (variable.values for variable in analysis.design.predictors.values())
+    means = {
+        f"{analysis.fit.y[(hand == i) & (finger == j)].mean():.1f}" for i, j in np.ndindex(2, 2)
+    }
+    assert set(labels_of(shown)) == means | {"index", "little"}
+    for j in (0, 1):
+        starts, ends = (shown.data(f"plane-{j}-border", part)[0] for part in ("at", "ends"))
+        across, cells = shown.data(f"points-{j}")[0], hand[finger == j].astype(int)
+        assert ((starts[cells] < across) & (across < ends[cells])).all()
+
+
+@pytest.mark.parametrize("wild", ["3,2,40", "30,2,4"])
+def test_leaving_out_a_wild_point_gives_its_room_back(wild):
+    rows = ["a,b,y", *(f"{i},{i * i % 7},{i + i % 3}" for i in range(12))]
+    link, table = "y=y&x=a&x=b", "\n".join([*rows, wild])
+    held = ",".join(map(str, on_table(table, link).frame["axes"]))
+    shown = on_table(table, f"{link}&omit=13&axes={held}")
+    assert shown.frame["axes"] == on_table("\n".join(rows), link).frame["axes"]
+    assert np.abs(shown.cube("left-out")).max() == pytest.approx(1)
+    assert "left out, off the scale" in labels_of(shown)
+    assert "left out, off the scale" not in labels_of(Shown("data=duncan&omit=6"))
+
+
+def test_other_samples_are_slices_and_the_newest_is_a_whole_outline():
+    shown = Shown("view=sampling")
+    assert shown.cube("fan").shape[1] == 2 * 20
+    assert shown.cube("newest").shape[1] == 4
+    assert np.abs(shown.cube("newest")).max() < 1
+
+
+def test_a_few_squares_are_drawn_on_rows_that_stay_the_same():
+    link = "view=by-hand&squares=1"
+    one, other = Shown(link), Shown(f"{link}&hand.1=0.3")
+    np.testing.assert_allclose(
+        one.data("squares")[:, ::6], other.data("squares")[:, ::6], atol=1e-5
+    )
+    top, foot, across = (one.cube("squares")[:, i::6] for i in range(3))
+    np.testing.assert_allclose(np.abs(top[2] - foot[2]), np.abs(across[0] - foot[0]), atol=1e-5)
+    assert f"Only {top.shape[1]} of the squares" in one.text["caption"]
+    assert "Only" not in Shown(f"{link}&n=4").text["caption"]

@@ -6,6 +6,12 @@ const RADIANS = Math.PI / 180;
 const GLIDE_MS = 450;
 const SPIN_DEGREES_PER_SECOND = 9;
 const HOME = { azimuth: -62, elevation: 19, zoom: 1, flat: false };
+// From home, a plane may be seen from below or nearly edge-on. One of these then shows more of it.
+const OTHER_HOMES = [
+  { ...HOME, azimuth: -72, elevation: 11, zoom: 1.06 },
+  { ...HOME, azimuth: -74, elevation: 26, zoom: 0.98 },
+];
+const OPEN_ENOUGH = 0.3;
 const FRONT = { azimuth: -90, elevation: 0, zoom: 1.3, flat: true };
 const POSITIONS = {
   "3d": HOME,
@@ -44,7 +50,9 @@ export class Camera {
   /** `value` is a named position, or four numbers. `normal` is the plane's. */
   go(value, normal, glide = true) {
     const [azimuth, elevation, zoom, flat] = value.split(",").map(Number);
-    const named = value === "edge" ? this.#edgeOn(normal) : POSITIONS[value];
+    let named = POSITIONS[value];
+    if (value === "edge") named = this.#edgeOn(normal);
+    if (value === "3d") named = homeFor(normal);
     const from = this.pose, to = named ?? { azimuth, elevation, zoom, flat: flat === 1 };
     this.position = named ? value : "";
     if (!glide || still()) return this.#animate(() => this.#set(to));
@@ -108,11 +116,23 @@ export class Camera {
   }
 }
 
+function towardsEye({ azimuth, elevation }) {
+  const [a, e] = [azimuth * RADIANS, elevation * RADIANS];
+  return [Math.cos(a) * Math.cos(e), Math.sin(a) * Math.cos(e), Math.sin(e)];
+}
+
+function homeFor(normal) {
+  const openness = (pose) => dot(normal, towardsEye(pose)) / Math.hypot(...normal);
+  if (openness(HOME) >= OPEN_ENOUGH) return HOME;
+  const poses = [HOME, ...OTHER_HOMES];
+  return poses.sort((a, b) => Math.abs(openness(b)) - Math.abs(openness(a)))[0];
+}
+
 /** How the cube lands on a `width` × `height` screen whose labels have a font size of `em`. */
 export function lensOf(pose, { flat: line, square, axes }, width, height, em) {
   const { azimuth, elevation, zoom, flat } = line ? FRONT : pose;
   const [a, e] = [azimuth * RADIANS, elevation * RADIANS];
-  const toEye = [Math.cos(a) * Math.cos(e), Math.sin(a) * Math.cos(e), Math.sin(e)];
+  const toEye = towardsEye({ azimuth, elevation });
   const right = [-Math.sin(a), Math.cos(a), 0];
   const up = [-Math.cos(a) * Math.sin(e), -Math.sin(a) * Math.sin(e), Math.cos(e)];
 

@@ -6,7 +6,7 @@
 import { traceOf, uidOf } from "./traces.js";
 
 const EDGE = 1.005;
-const SKIN_PIXELS = 3;
+const SKIN_PIXELS = 4;
 const HIDDEN_AXIS = { visible: false, range: [-EDGE, EDGE], showspikes: false };
 const CONFIG = { displayModeBar: false, showSendToCloud: false, scrollZoom: false };
 // What `move` uses of each kind of trace.

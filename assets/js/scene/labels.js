@@ -40,8 +40,11 @@ export function labelsOf(scene, lens) {
   placeTicks(onAxes.filter(({ kind, levels }) => kind === "tick" && !levels));
   const key = keyLabels(scene.key, lens);
   if (key.every(isFree)) placed.push(...key);
+  const corners = scene.clear.map(lens.project).map(([x, y]) => ({ text: "", kind: "name", x, y }));
+  const isClear = (label) => !corners.some((corner) => overlap(label, corner, lens.em));
   for (const name of scene.labels) {
-    const spots = spotsFor(name, lens), spot = spots.find(isFree) ?? spots[0];
+    const spots = spotsFor(name, lens), free = spots.filter(isFree);
+    const spot = free.find(isClear) ?? free[0] ?? spots[0];
     if (spot) placed.push(spot);
   }
   return placed;
@@ -90,8 +93,8 @@ function keyLabels(key, { em, project }) {
   });
 }
 
-/** Around each of the places offered, those furthest from the cloud in the middle first. */
-function spotsFor({ text, places, colour, wall, centred }, lens) {
+/** Around each place offered, in order or else those furthest from the middle first. */
+function spotsFor({ text, places, colour, wall, centred, side }, lens) {
   if (wall !== null && Math.abs(lens.toEye[wall]) < 0.2) return [];
   const name = { text, colour, kind: "name" }, [halfWidth] = halfSize(name, lens.em);
   const [middleX, middleY] = lens.project([0, 0, 0]);
@@ -107,11 +110,11 @@ function spotsFor({ text, places, colour, wall, centred }, lens) {
       ? slope(onScreen[i], onScreen[i + 1] ?? onScreen[i - 1])
       : 0;
     const gap = 0.9 * lens.em + Math.min(Math.abs(rise - slant) * halfWidth, 2 * lens.em);
-    return [-1, 1].map((side) =>
-      inside({ ...name, slant, x: x + lean, y: y + rise * lean + side * gap }, lens)
+    return (side === "under" ? [1, -1] : [-1, 1]).map((down) =>
+      inside({ ...name, slant, x: x + lean, y: y + rise * lean + down * gap }, lens)
     );
   });
-  return centred ? spots : spots.sort((a, b) => away(b) - away(a));
+  return side ? spots : spots.sort((a, b) => away(b) - away(a));
 }
 
 /** On the screen, and no steeper than text can follow. */

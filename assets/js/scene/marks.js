@@ -60,7 +60,7 @@ function styleOf({ name, kind, colour, size, symbol = "circle", wall, tint = 1, 
   if (kind === "lines") return { ...style, size: size * look.scale };
   if (kind === "dots") return { ...style, symbol, size: size * look.scale };
   const tinted = (share) => mix(look.colour("paper"), style.colour, Math.min(share, 1));
-  const shades = [tinted(0.3 * tint), tinted(2.4 * tint)];
+  const shades = [tinted(0.6 * tint), tinted(2.4 * tint)];
   if (parseInt(shades[0].slice(3, 5), 16) > parseInt(shades[1].slice(3, 5), 16)) shades.reverse();
   return {
     ...style,

@@ -84,7 +84,7 @@ export class Scene extends EventTarget {
   }
 
   go(position, glide = true) {
-    this.camera.go(position, this.#content?.scene.normal ?? [0, 1, 1], glide);
+    this.camera.go(position, this.#content?.scene.normal ?? [0, 0, 1], glide);
   }
 
   /** Takes size, colours and weights from the stylesheet again. */

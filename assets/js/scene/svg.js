@@ -11,7 +11,6 @@ const SYMBOLS = {
   square: (r) => polygon(0.88 * r, [[-1, -1], [2, 0], [0, 2], [-2, 0]]),
   diamond: (r) => polygon(1.15 * r, [[0, -1], [1, 1], [-1, 1], [-1, -1]]),
   cross: (r) => `m${-r} 0h${2 * r}m${-r} ${-r}v${2 * r}`,
-  x: (r) => `m${-r} ${-r}l${2 * r} ${2 * r}m0 ${-2 * r}l${-2 * r} ${2 * r}`,
 };
 
 const short = (value) => Math.round(100 * value) / 100;
@@ -94,8 +93,8 @@ export function marksSvg(marks, lens) {
 
 function dotsSvg({ style: { symbol, size, colour }, shapes }) {
   const [shape, open] = symbol.split("-"), outline = SYMBOLS[shape](short(RADIUS * size));
-  const paint = open || ["cross", "x"].includes(shape)
-    ? { fill: "none", stroke: colour, "stroke-width": Math.max(1, size / (open ? 14 : 5)) }
+  const paint = open || shape === "cross"
+    ? { fill: "none", stroke: colour, "stroke-width": Math.max(1, size / (open ? 14 : 8)) }
     : { fill: colour };
   return [paint, tag("path", { d: shapes.map((centre) => through(centre) + outline).join("") })];
 }

@@ -2,7 +2,7 @@
 
 const FLAT_LIGHT = { ambient: 1, diffuse: 0, specular: 0, fresnel: 0 };
 // Plotly's marker size for a symbol that is one pixel wide. Its symbols are a font's glyphs.
-const GLYPH = { square: 0.42, diamond: 0.38, x: 0.22, other: 0.5 };
+const GLYPH = { square: 0.42, diamond: 0.38, other: 0.5 };
 
 /** Plotly would keep a surface's shades after it had become flat, were it the same trace. */
 export const uidOf = ({ name, shades }) => shades ? `${name}-shaded` : name;

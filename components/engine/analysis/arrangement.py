@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from regplane.components.engine.analysis.grouping import has_levels
 from regplane.components.engine.analysis.moves import Moves
 from regplane.components.engine.caching.turns import computing
+from regplane.components.engine.display.levels import has_levels
 from regplane.components.engine.display.ticks import multiple, round_range, round_step
 from regplane.components.engine.settings.link import Link
 from regplane.components.engine.settings.shared import AT, DISTANCE, ON_AXIS, SELECT

@@ -80,7 +80,10 @@ def fit_box(cloud: Cloud, include: Sequence[Sequence[float]] = ()) -> Box:
         else:
             ranges[axis] = _range(needed[axis], held[axis], to_scale)
     if has_sheet:
-        ranges.append(_range(_with_sheet(cloud, ranges, needed[2]), held[2], to_scale, pad=0.08))
+        low, high = _with_sheet(cloud, ranges, needed[2])
+        # The margin goes by the data, which a steep sheet would otherwise squeeze still further.
+        pad = 0.08 * (needed[2][1] - needed[2][0]) / ((high - low) or 1)
+        ranges.append(_range((low, high), held[2], to_scale, pad))
     else:
         ranges.append(_range(needed[2], held[2], to_scale))
     if to_scale:

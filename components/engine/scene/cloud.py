@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.analysis.arrangement import MAX_DRAWN, scattered
-from regplane.components.engine.analysis.grouping import has_levels
+from regplane.components.engine.display.levels import has_levels
 from regplane.components.engine.scene.grid import STRIP
 from regplane.regression.estimators.distances import DISTANCES
 from regplane.regression.estimators.least_squares import least_squares_surface
@@ -67,10 +67,10 @@ class Cloud:
         return self.cell_width * (position - (len(group.levels) - 1) / 2) if group else 0.0
 
     def _across_cell(self, rows: Rows, groups: Floats | None) -> Floats:
-        """Rows are spread across their cell, so that they and their residuals can be told apart."""
+        """Rows are spread across half of their cell, so that they can be told apart."""
         group = self.analysis.arranged.group
         positions = np.searchsorted(group.levels, groups) if group and groups is not None else 0
-        return self.cell_offset(positions) + 0.8 * self.cell_width * (scattered(rows) - 0.5)
+        return self.cell_offset(positions) + 0.42 * self.cell_width * (scattered(rows) - 1)
 
     @cached_property
     def below(self) -> NDArray[np.bool]:

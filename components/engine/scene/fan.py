@@ -5,8 +5,8 @@ from itertools import product
 import numpy as np
 
 from regplane.components.engine.analysis import Analysis
-from regplane.components.engine.analysis.grouping import group_name
 from regplane.components.engine.scene.cloud import Cloud
+from regplane.components.engine.scene.names import group_name
 from regplane.components.engine.scene.scatter import Scatter
 from regplane.regression.table import Floats
 

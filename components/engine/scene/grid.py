@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from regplane.components.engine.analysis.grouping import has_levels
+from regplane.components.engine.display.levels import has_levels
 from regplane.regression.design import Variable
 from regplane.regression.lazy import cached_property
 from regplane.regression.table import Floats, Rows
@@ -32,6 +32,8 @@ class Grid:
     # The lines through the middle, one along each axis.
     spines: Rows
     curved: bool
+    # The first node, the far ends of the second axis and of the first, and the last node.
+    corners: Rows
 
     @cached_property
     def landmarks(self) -> Rows:
@@ -74,6 +76,7 @@ def grid(first: Ruler, second: Ruler | None) -> Grid:
         border=along(one.edges, other.edges),
         wires=along(one.wires, other.wires),
         spines=along(one.middles, other.middles),
+        corners=index[[0, 0, -1, -1], [0, -1, 0, -1]],
         curved=any(isinstance(each, tuple) and each[2] > 1 for each in (first, second)),
     )
 

@@ -37,6 +37,8 @@ class Scene:
         self.captions: list[str] = []
         # Lines of text, each with its colour, for a corner of the picture.
         self.key: list[tuple[str, str]] = []
+        # Places in the cube that labels keep away from, if they can.
+        self.keep_clear: list[list[float]] = []
 
     def dots(self, name: str, points: Floats, colour: str, size: float, **more: Any) -> None:
         """`more` may hold a symbol, a wall, and `hover`: captions, values and digits."""
@@ -67,7 +69,8 @@ class Scene:
     ) -> None:
         """The browser chooses among the points. Those inside the box have first claim.
 
-        `more` may hold `centred`, for a label that stands right over or under its point.
+        `more` may hold `side`, "over" or "under", to try the points in order and that side first,
+        and `centred`, to stand right above or below the point.
         """
         places = self.box.to_cube(np.reshape(points, (3, -1))).T.tolist()
         inside = [place for place in places if -1.01 < place[2] < 1.01]

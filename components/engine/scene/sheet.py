@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regplane.components.engine.analysis.grouping import has_levels
+from regplane.components.engine.display.levels import has_levels
 from regplane.components.engine.scene.cloud import Cloud
 from regplane.components.engine.scene.grid import Grid, Range, grid, ruler
 from regplane.regression.estimators.least_squares import least_squares_surface
@@ -47,23 +47,26 @@ def sheet_heights(cloud: Cloud, floor: list[Range]) -> Floats:
 def implicit_sheet(cloud: Cloud) -> tuple[Grid, Floats] | None:
     """The grid and nodes of a plane of other distances, unless that misses the scene.
 
-    It is solved for whichever axis it faces most, so that an upright plane is no special case.
+    Two of its sides are level, which suits an upright plane as well as any other.
     """
-    normal, offset = cloud.slice_of_plane
-    flat = len(cloud.analysis.arranged.axes) == 1
-    both = np.hstack([cloud.points, cloud.feet])
-    low, widths = both.min(axis=1), np.ptp(both, axis=1)
-    widths[widths == 0] = 1
+    normal = cloud.slice_of_plane[0]
     if not normal.any():
         return None
-    solved = int(np.abs(normal * widths).argmax())
-    free = [axis for axis in ((0, 2) if flat else (0, 1, 2)) if axis != solved]
-    shares = -0.03, 1.03, 1
-    sheet = grid(shares, None if flat else shares)
-    nodes = np.zeros((3, sheet.places.shape[1]))
-    nodes[free] = low[free, None] + widths[free, None] * sheet.places[: len(free)]
-    nodes[solved] = -(offset + normal @ nodes) / normal[solved]
-    return sheet, nodes
+    # In units of the data's widths, so that no variable's own unit matters.
+    widths = np.ptp(np.hstack([cloud.points, cloud.feet]), axis=1)
+    widths[widths == 0] = 1
+    middle = cloud.feet.mean(axis=1)
+    feet, facing = (cloud.feet.T - middle) / widths, normal * widths
+    facing /= np.hypot.reduce(facing)
+    level = np.cross(facing, [0, 0, 1]) if facing[:2].any() else np.array([0.0, 1.0, 0.0])
+    level /= np.hypot.reduce(level)
+    flat = len(cloud.analysis.arranged.axes) == 1
+    sides = np.array([np.cross(facing, level), level])[: 1 if flat else 2]
+    along = sides @ feet.T
+    low, high = along.min(axis=1, keepdims=True) - 0.05, along.max(axis=1, keepdims=True) + 0.05
+    sheet = grid((0, 1, 1), None if flat else (0, 1, 1))
+    steps = sides.T @ (low + (high - low) * sheet.places[: len(sides)])
+    return sheet, middle[:, None] + widths[:, None] * steps
 
 
 def is_sliced(cloud: Cloud, axis: int) -> bool:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from regplane.components.engine.analysis import Analysis
-from regplane.components.engine.analysis.grouping import has_levels
+from regplane.components.engine.display.levels import has_levels
 from regplane.components.engine.scene.crossing import crossing_points, crossing_segments
 from regplane.components.engine.scene.layers.layer import Layer
 from regplane.components.engine.scene.scatter import Scatter

@@ -4,9 +4,9 @@ from itertools import combinations
 
 import numpy as np
 
-from regplane.components.engine.analysis.grouping import group_name
 from regplane.components.engine.display.names import level_name, own_name
 from regplane.components.engine.display.numbers import number
+from regplane.components.engine.scene.names import group_name
 from regplane.components.engine.scene.scatter import Scatter
 from regplane.regression.design import Variable
 from regplane.regression.table import Floats
@@ -23,18 +23,28 @@ def draw_groups(scatter: Scatter, group: Variable) -> Floats:
     sheets = [scatter.nodes_of(scatter.analysis.surface, level) for level in group.levels]
     for i, (level, nodes) in enumerate(zip(group.levels, sheets, strict=True)):
         scatter.surface(f"plane-{i}", nodes, f"group-{i}", OPACITY)
-        name = group_name(group, level)
-        if (
-            scatter.flat
-            and not scatter.analysis.design.linked
-            and (slope := _slope(nodes)) is not None
-        ):
-            name += f": slope {number(slope)}"
-        scatter.name_surface(name, nodes, f"group-{i}")
+        if not scatter.flat:
+            scatter.name_surface(group_name(group, level), nodes, f"group-{i}")
+    if scatter.flat:
+        _name_lines(scatter, group, sheets)
     if not scatter.flat and len(sheets) <= MOST_CROSSED:
         for i, j in combinations(range(len(sheets)), 2):
             scatter.crossing(f"crossing-{i}-{j}", sheets[i], sheets[j])
     return sheets[-1]
+
+
+def _name_lines(scatter: Scatter, group: Variable, lines: list[Floats]) -> None:
+    """At the end that has fewer points. The lowest line there has its name underneath."""
+    across, landmarks = scatter.box.to_cube(scatter.cloud.points)[0], scatter.grid.landmarks
+    if (across > 0.4).sum() <= 2 * (across < -0.4).sum():
+        landmarks = landmarks[::-1]
+    lowest = np.argmin([nodes[2, landmarks[0]] for nodes in lines])
+    for i, (level, nodes) in enumerate(zip(group.levels, lines, strict=True)):
+        name = group_name(group, level)
+        if not scatter.analysis.design.linked and (slope := _slope(nodes)) is not None:
+            name += f": slope {number(slope)}"
+        side = "under" if i == lowest and len(lines) > 1 else "over"
+        scatter.label(name, nodes[:, landmarks], f"group-{i}", side=side)
 
 
 def _slope(nodes: Floats) -> float | None:
@@ -65,9 +75,11 @@ def draw_cells(scatter: Scatter) -> None:
             if which:
                 scatter.label(which, means, colour)
             continue
-        for mean in means.T:
-            value = number(mean[2])
-            scatter.label(f"{which}: {value}" if which else value, mean, colour, centred=True)
+        # The points stand over the left half of the bar, which leaves the right half for words.
+        for mean in (means + 0.55 * reach).T:
+            scatter.label(number(mean[2]), mean, colour, centred=True, side="over")
+            if which:
+                scatter.label(which, mean, colour, centred=True, side="under")
     colours = f" The colours show {own_name(group, 28)}." if group else ""
     scatter.captions.append(f"Each bar is a fitted mean.{colours}")
 

@@ -26,6 +26,9 @@ def draw(scatter: Scatter) -> None:
         nodes = scatter.nodes_of(analysis.surface)
         scatter.surface("plane", nodes, scatter.colour, OPACITY)
         scatter.normal = _normal(scatter, nodes)
+        if not scatter.flat:
+            corners = scatter.box.to_cube(nodes[:, scatter.grid.corners]).T
+            scatter.keep_clear = corners[np.abs(corners[:, 2]) <= 1].round(3).tolist()
     if analysis.surface.method in ("least squares", "logistic"):
         _draw_former(scatter)
     if scatter.colour == "plane" and not analysis.design.linked:
@@ -36,8 +39,7 @@ def _normal(scatter: Scatter, nodes: Floats) -> list[float]:
     """Of the plane through three corners of the surface."""
     if scatter.flat:
         return scatter.normal
-    width = int(np.argmax(nodes[0] != nodes[0, 0]))
-    origin, back, side = scatter.box.to_cube(nodes[:, [0, width - 1, -width]]).T.tolist()
+    origin, back, side, _ = scatter.box.to_cube(nodes[:, scatter.grid.corners]).T.tolist()
     slopes = [(end[2] - origin[2]) / (end[i] - origin[i]) for i, end in enumerate((side, back))]
     return [-slopes[0], -slopes[1], 1.0] if abs(sum(slopes)) < 1e200 else scatter.normal
 

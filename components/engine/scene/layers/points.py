@@ -95,7 +95,7 @@ def draw(scatter: Scatter) -> None:
         places = scatter.box.to_cube(points)
         # One that the axes have no room for waits at their edge, where it can still be selected.
         points = scatter.box.from_cube(places.clip(-1, 1))
-        scatter.dots("left-out", points, "muted", size + 2, symbol="x", **naming(rows))
+        scatter.dots("left-out", points, "muted", size + 5, symbol="cross", **naming(rows))
         if (beyond := (np.abs(places) > 1).any(axis=0)).any():
             scatter.label("left out, off the scale", points[:, beyond][:, :5], "muted")
         ring(scatter, "selected-left-out", points[:, rows == selected])

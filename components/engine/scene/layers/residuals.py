@@ -10,8 +10,9 @@ from regplane.components.engine.scene.scatter import Scatter
 from regplane.components.engine.settings.kinds import Flag
 from regplane.components.engine.settings.shared import SELECT
 
-# More segments than this are a thicket.
-MOST_SEGMENTS = 100
+# More segments than this are a thicket, so only some of them are drawn.
+MOST_SEGMENTS = 150
+THINNED = 100
 
 
 def draw_segments(scatter: Scatter) -> None:
@@ -20,7 +21,7 @@ def draw_segments(scatter: Scatter) -> None:
     rows = arranged.drawn_rows
     drawn = np.ones(len(rows), dtype=bool)
     if len(rows) > MOST_SEGMENTS:
-        drawn[np.argsort(scattered(rows))[MOST_SEGMENTS:]] = False
+        drawn[np.argsort(scattered(rows))[THINNED:]] = False
         drawn |= rows == scatter.analysis.link[SELECT]
         scatter.captions.append(f"Residuals are drawn for {drawn.sum()} of the points.")
     width = round(dot_size(len(rows)) / 7, 1)

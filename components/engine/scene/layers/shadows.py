@@ -12,6 +12,9 @@ from regplane.components.engine.scene.scatter import Scatter
 from regplane.components.engine.settings.kinds import Flag
 from regplane.regression.design import Variable
 
+# The share of a wall that its line leaves bare at each end, so that the two lines never join.
+CORNER_GAP = 0.04
+
 
 def draw_shadows(scatter: Scatter) -> None:
     observed = scatter.cloud.observed
@@ -29,7 +32,9 @@ def others_than(analysis: Analysis, variable: Variable) -> str:
 def draw_lines(scatter: Scatter) -> None:
     analysis = scatter.analysis
     for axis, variable in enumerate(analysis.arranged.axes):
-        line = grid(ruler(variable, scatter.box.ranges[axis], bends(analysis, variable), 0), None)
+        line = grid(
+            ruler(variable, scatter.box.ranges[axis], bends(analysis, variable), CORNER_GAP), None
+        )
         nodes = np.empty((3, line.places.shape[1]))
         nodes[axis], nodes[1 - axis] = line.places[0], scatter.box.centre[1 - axis]
         nodes[2] = simple_fit(analysis, variable, line.values[0])

@@ -2,8 +2,6 @@
 
 from weakref import WeakKeyDictionary
 
-from regplane.components.engine.display.names import level_name, own_name
-from regplane.components.engine.display.numbers import plain
 from regplane.regression.design import Variable
 
 _indicators: WeakKeyDictionary[Variable, bool] = WeakKeyDictionary()
@@ -20,9 +18,3 @@ def is_indicator(variable: Variable) -> bool:
 
 def has_levels(variable: Variable) -> bool:
     return variable.categorical or is_indicator(variable)
-
-
-def group_name(variable: Variable, level: float) -> str:
-    """Such as “Student = Yes” or “male = 1”."""
-    value = level_name(variable, int(level), 20) if variable.categorical else plain(level, 4)
-    return f"{own_name(variable, 20)} = {value}"
