@@ -52,6 +52,7 @@ export function mountPresenting(scene) {
   on("click", "#all-controls", () => showAll(!root.classList.contains("all-controls")));
   document.addEventListener("fullscreenchange", () => document.fullscreenElement || present(false));
   on("input", "#controls > .control", ({ dataset: { key } }) => {
+    if (root.classList.contains("embedded")) return; // A figure keeps the controls that it was given.
     if (!touched.includes(key)) touched = [...touched, key].slice(-MOST_TOUCHED);
   });
 
