@@ -12,7 +12,7 @@ from regplane.regression.logistic import probability
 from regplane.regression.model import Regression
 from regplane.regression.table import Floats, Rows
 
-Method = Literal["least squares", "logistic", "log-odds", "distance", "ridge", "by hand"]
+Method = Literal["least squares", "logistic", "log-odds", "distance", "ridge", "lasso", "by hand"]
 ALL = slice(None)
 
 

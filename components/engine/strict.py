@@ -4,6 +4,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
 from regplane.components.engine.analysis import Analysis
+from regplane.components.engine.analysis.versus import comparison_of
 from regplane.components.engine.caching.cache import Caches
 from regplane.components.engine.display import explain, inference
 from regplane.components.engine.formulas import keys_of_terms
@@ -67,6 +68,8 @@ def strict_analysis(link: Link, source: Source, caches: Caches) -> Analysis:
     analysis = Analysis(resolved)
     if analysis.problems:
         raise Refusal(analysis.problems[0])
+    if isinstance(problem := comparison_of(analysis), Problem):
+        raise Refusal(problem)
     return analysis
 
 
@@ -78,8 +81,11 @@ def notes(analysis: Analysis) -> list[Problem]:
     decisions += passed_over(analysis.resolved)
     before = [*([] if analysis.source.file else table.notes), *explain.dropped_rows(regression)]
     found = [*map(Problem, before), *map(_as_problem, decisions)]
-    found += map(Problem, explain.unsettled(regression) + inference.cautions(regression))
-    if doubt := inference.impossible_probabilities(regression):
+    # These are about the fit with no penalty.
+    is_shown = not analysis.surface.penalty
+    if is_shown:
+        found += map(Problem, explain.unsettled(regression) + inference.cautions(regression))
+    if is_shown and (doubt := inference.impossible_probabilities(regression)):
         switch = Remedy("Use logistic regression", s.FAMILY.key, ("logistic",))
         found.append(Problem(doubt, remedies=(switch,)))
     if GUESS in analysis.link:

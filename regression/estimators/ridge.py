@@ -1,36 +1,37 @@
-"""Ridge regression."""
+"""Ridge regression: it minimises RSS + λ Σ(slope × column's sd)²."""
 
-from collections.abc import Callable
+import math
 
 import numpy as np
 
-from regplane.regression.model import Regression
-from regplane.regression.solver import DEPENDENT, triangle
-from regplane.regression.surface import Surface
+from regplane.regression.estimators.moments import Moments
+from regplane.regression.table import Floats
+
+# A direction with less than this share of the widest one's variance is a dependency.
+ROUNDING = 1e-14
 
 
-def ridge_path(regression: Regression) -> Callable[[float], Surface]:
-    """From a penalty to the surface that minimises RSS + penalty · Σ(slope × column's sd)².
+class RidgePath:
+    """At λ = 0 it gives the limit: of all the best planes, the one with the least slopes."""
 
-    At a penalty of zero this is the limit: of all the best planes, the one with the least slopes.
-    """
-    fit = regression.fit
-    upper = triangle(fit.x, fit.y)
-    # Below the intercept's row, R is the factor of the centred columns.
-    centred, target = upper[fit.first_slope :, fit.first_slope : -1], upper[fit.first_slope :, -1]
-    norms = np.hypot.reduce(centred, axis=0)
-    varies = norms * DEPENDENT > np.hypot.reduce(upper[:, fit.first_slope : -1], axis=0)
-    scales = np.where(varies, norms / np.sqrt(max(fit.n - fit.first_slope, 1)), np.inf)
-    left, spreads, right = np.linalg.svd(centred / scales, full_matrices=False)
-    rank = fit.df_model
+    def __init__(self, moments: Moments, scales: Floats | None = None) -> None:
+        self.moments = moments
+        self.scales = self.scales_of(moments) if scales is None else scales
+        self.gram, self.target = moments.standardised(self.scales)
+        variances, directions = np.linalg.eigh(self.gram)
+        real = variances > ROUNDING * len(variances) * variances.max(initial=0)
+        self._variances, self._directions = variances[real], directions[:, real]
 
-    def solve(penalty: float) -> Surface:
-        shrunk = spreads[:rank] / (spreads[:rank] ** 2 + penalty) * (target @ left[:, :rank])
-        coefficients = slopes = shrunk @ right[:rank] / scales
-        if fit.intercept:
-            coefficients = np.r_[(upper[0, -1] - upper[0, 1:-1] @ slopes) / upper[0, 0], slopes]
-        beyond = upper[:, :-1] @ (coefficients - fit.solution.coefficients)
-        rss = fit.rss + float(beyond @ beyond) if penalty else fit.rss
-        return Surface("ridge", regression, coefficients, rss, penalty=penalty)
+    @staticmethod
+    def scales_of(moments: Moments) -> Floats:
+        """Standard deviations or, when there is no intercept, root mean squares."""
+        divisor = max(moments.count - 1, 1) if moments.intercept else moments.count
+        return moments.spreads(moments.products) * math.sqrt(moments.count / divisor)
 
-    return solve
+    def standardised(self, penalties: Floats) -> Floats:
+        """Slopes times their columns' scales, in a row for each penalty."""
+        widened = self._variances + penalties[:, None] / self.moments.count
+        return (self.target @ self._directions / widened) @ self._directions.T
+
+    def coefficients(self, penalties: Floats) -> Floats:
+        return self.moments.with_intercept(self.standardised(penalties) / self.scales)

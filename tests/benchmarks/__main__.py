@@ -2,7 +2,17 @@
 
 import sys
 
-from tests.benchmarks import browser, compute, hall, loads, models, notebook, room, tables
+from tests.benchmarks import (
+    browser,
+    comparing,
+    compute,
+    hall,
+    loads,
+    models,
+    notebook,
+    room,
+    tables,
+)
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
@@ -14,6 +24,8 @@ BENCHMARKS = {
         notebook.notebook,
         compute.frames,
         compute.fits,
+        comparing.lasso_path,
+        comparing.compare_sliders,
         models.logistic_fits,
         models.model_frames,
         hall.hall,

@@ -14,7 +14,7 @@ from regplane.regression import (
 from regplane.regression.covariance import Uncertainty
 from regplane.regression.estimators.by_hand import Bowl
 from regplane.regression.estimators.distances import distance_surface
-from regplane.regression.estimators.ridge import ridge_path
+from regplane.regression.estimators.shrinkage import Shrinkage
 from regplane.regression.stream import Stream
 from tests import referee
 from tests.links import analysis_of
@@ -141,7 +141,7 @@ def test_ridge(three):
         "Z <- scale(d[1:3]); b <- solve(crossprod(Z) + 4 * diag(3), crossprod(Z, d$yLin))",
         'b <- b / attr(Z, "scaled:scale"); c(mean(d$yLin) - sum(b * colMeans(d[1:3])), b)',
     )
-    ridge = ridge_path(three)(4)
+    ridge = Shrinkage(three, "ridge").surface(4)
     agree(ridge.coefficients, theirs)
     agree(ridge.sum_of_squares, (ridge.residuals() ** 2).sum())
 
@@ -150,7 +150,7 @@ def test_ridge_shares_a_slope_between_copies():
     regression = fit(simulations.sandbox(rho=1), "y", ["x1", "x2"])
     f = regression.fit
     agree(
-        ridge_path(regression)(0).coefficients,
+        Shrinkage(regression, "ridge").surface(0).coefficients,
         [f.estimates[0], f.estimates[1] / 2, f.estimates[1] / 2],
     )
     np.testing.assert_allclose(f.x @ f.null_directions[0], 0, atol=1e-13)

@@ -53,6 +53,8 @@ OWN_SETTINGS = {
     "samples": ["0", "1", "2", "1000"],
     "rho": ["-1", "0", "0.99", "1"],
     "ridge": ["0", "30"],
+    "lasso": ["0", "0.35", "1000"],
+    "degree": ["1", "2", "12"],
     "reveal": ["0.5", "1"],
     "errors": ERRORS.options,
     "distance": DISTANCE.options,

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from regplane.components.engine.analysis.arrangement import Arrangement
 from regplane.components.engine.analysis.moves import Moves, read_moves, with_moves
+from regplane.components.engine.analysis.penalty import penalised
 from regplane.components.engine.caching.turns import computing
 from regplane.components.engine.resolving import Resolved
 from regplane.components.engine.settings import shared as s
@@ -49,7 +50,7 @@ class Analysis:
         if obstacle := self.obstacle_to(self.distance):
             self.distance = "vertical"
             self.problems.append(Problem(obstacle))
-        self.surface = self._surface()
+        self.surface = penalised(self) or self._surface()
 
     def obstacle_to(self, distance: str) -> str:
         """Why the model cannot be fitted by this distance, if it cannot."""

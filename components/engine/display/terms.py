@@ -68,6 +68,18 @@ MEANINGS = {
     "possible. This chooses the direction in which they are measured.",
     "total least squares": "The fit that minimises squared distances at right angles to it. It "
     "treats the response and the predictors alike.",
+    "AIC": "Akaike’s information criterion: the misfit, plus 2 for each parameter. Between models "
+    "of the same response and rows, lower is better.",
+    "BIC": "The Bayesian information criterion. It is like AIC, but charges log n for each "
+    "parameter, so it favours smaller models.",
+    "leave-one-out error": "The mean squared error when each row is predicted by a fit to all the "
+    "other rows. It estimates the error on new data.",
+    "ridge": "A fit that adds λ times the sum of the squared standardised slopes to what it "
+    "minimises. It shrinks every slope towards 0.",
+    "lasso": "A fit that adds λ times the sum of the sizes of the standardised slopes to what it "
+    "minimises. It can set a slope to exactly 0.",
+    "cross-validation": "The rows are dealt into folds. Each fold is predicted by a fit to the "
+    "others, and the errors are averaged.",
     "hat matrix": "The matrix that turns the observed responses into the fitted values.",
 }
 

@@ -4,6 +4,8 @@ import json
 from dataclasses import replace
 
 from regplane.components.engine.analysis import Analysis
+from regplane.components.engine.analysis.versus import valid_comparison
+from regplane.components.engine.export import shrinkage_scripts, versus_scripts
 from regplane.components.engine.export.dialects import PYTHON
 from regplane.components.engine.export.results import FILENAME
 from regplane.components.engine.export.script_plan import Entry, Plan
@@ -23,14 +25,38 @@ def poly(new, known, degree):
 
 
 def python_script(analysis: Analysis) -> str:
-    plan = Plan(analysis, PYTHON)
-    lines = [
+    comparison, plans = valid_comparison(analysis), [Plan(analysis, PYTHON)]
+
+    def write(plan: Plan) -> list[str]:
+        plans.append(plan)
+        return _lines(plan)
+
+    lines = _lines(plans[0])
+    if comparison:
+        lines = versus_scripts.around(lines, analysis, comparison, PYTHON, write)
+        lines += versus_scripts.in_python(comparison)
+    return "\n".join([*_opening(plans, versus_scripts.python_imports(comparison)), *lines]) + "\n"
+
+
+def _opening(plans: list[Plan], imports: list[str]) -> list[str]:
+    has_data = any("data." in plan.formula() for plan in plans)
+    has_poly = any(computed.recurrence for plan in plans for computed in plan.computed)
+    return [
+        *(["from types import SimpleNamespace", ""] if has_data else []),
         "import numpy as np",
         "import pandas as pd",
-        *(["import statsmodels.api as sm"] if plan.is_logistic else []),
+        *(["import statsmodels.api as sm"] if any(plan.is_logistic for plan in plans) else []),
         "import statsmodels.formula.api as smf",
-        *([RESULTS_IMPORT] if _needs_root(plan) else []),
+        *imports,
+        *shrinkage_scripts.python_imports(plans[0]),
+        *([RESULTS_IMPORT] if any(map(_needs_root, plans)) else []),
+        *([POLY] if has_poly else []),
         "",
+    ]
+
+
+def _lines(plan: Plan) -> list[str]:
+    lines = [
         f"# Download {FILENAME} from Share first.",
         f'raw = pd.read_csv("{FILENAME}", header=None, skiprows=1, dtype=str, na_filter=False)',
         f'raw = raw[raw[{plan.in_fit}] == "1"]  # the rows in the fit',
@@ -44,11 +70,8 @@ def python_script(analysis: Analysis) -> str:
     if plan.weights is not None:
         lines.append(f"weight = raw[{plan.weights}].astype(float)")
     if "data." in plan.formula():
-        lines[:0] = ["from types import SimpleNamespace", ""]
         lines.append("data = SimpleNamespace(**d)")
-    if any(computed.recurrence for computed in plan.computed):
-        lines.append(POLY)
-    return "\n".join([*lines, "", *_fit(plan)]) + "\n"
+    return [*lines, "", *_fit(plan)]
 
 
 def _formula(plan: Plan) -> str:
@@ -71,7 +94,7 @@ def _column(entry: Entry) -> str:
 
 def _fit(plan: Plan) -> list[str]:
     fit = plan.analysis.fit
-    if plan.surface.method in ("ridge", "by hand"):
+    if plan.surface.method in ("ridge", "lasso", "by hand"):
         return _without_ols(plan)
     if plan.distance == "perpendicular":
         response, *predictors = map(plan.spelt, plan.entries.values())
@@ -164,28 +187,16 @@ def _logistic(plan: Plan) -> list[str]:
 
 
 def _without_ols(plan: Plan) -> list[str]:
-    intercept = plan.analysis.fit.intercept
     lines = [
         *plan.remarks,
         f"model = smf.ols({_formula(plan)}, d)",
         "X, response = model.exog, model.endog",
     ]
-    if plan.surface.method == "by hand":
-        lines.append(f"estimates = np.array([{plan.coefficients()}])  # as set by hand")
-    else:
-        slopes = "X[:, 1:] - X[:, 1:].mean(0)" if intercept else "X"
-        lines += [
-            f"penalty, Z = {plan.surface.penalty!r}, {slopes}",
-            f"spread = np.sqrt((Z**2).sum(0) / (len(Z){' - 1' if intercept else ''}))",
-            "spread[spread == 0] = np.inf",
-            "stacked = np.vstack([Z / spread, np.sqrt(penalty) * np.eye(len(spread))])",
-            "padded = np.r_[response, np.zeros(len(spread))]",
-            "estimates = np.linalg.lstsq(stacked, padded)[0] / spread",
-        ]
-        if intercept:
-            lines.append("estimates = np.r_[(response - X[:, 1:] @ estimates).mean(), estimates]")
+    if plan.surface.method != "by hand":
+        return lines + shrinkage_scripts.in_python(plan)
     return [
         *lines,
+        f"estimates = np.array([{plan.coefficients()}])  # as set by hand",
         "print(pd.Series(estimates, model.exog_names))",
         "print(((response - X @ estimates) ** 2).sum())",
     ]

@@ -3,6 +3,8 @@
 from dataclasses import replace
 
 from regplane.components.engine.analysis import Analysis
+from regplane.components.engine.analysis.versus import valid_comparison
+from regplane.components.engine.export import shrinkage_scripts, versus_scripts
 from regplane.components.engine.export.dialects import R
 from regplane.components.engine.export.results import FILENAME
 from regplane.components.engine.export.script_plan import Entry, Plan
@@ -18,12 +20,19 @@ COVARIANCES = {
 
 
 def r_script(analysis: Analysis) -> str:
-    plan = Plan(analysis, R)
+    lines = _lines(Plan(analysis, R))
+    if comparison := valid_comparison(analysis):
+        lines = versus_scripts.around(lines, analysis, comparison, R, _lines)
+        lines += versus_scripts.in_r(comparison)
+    return "\n".join(lines) + "\n"
+
+
+def _lines(plan: Plan) -> list[str]:
     lines = _data(plan)
     for entry in plan.scaled:
         name = entry.name
         lines.append(f"{name}_mean <- mean(d${name}); {name}_sd <- sd(d${name})")
-    return "\n".join([*lines, "", *_fit(plan)]) + "\n"
+    return [*lines, "", *_fit(plan)]
 
 
 def _is_as_drawn(plan: Plan) -> bool:
@@ -68,7 +77,7 @@ def _column(entry: Entry) -> str:
 
 def _fit(plan: Plan) -> list[str]:
     intercept = plan.analysis.fit.intercept
-    if plan.surface.method in ("ridge", "by hand"):
+    if plan.surface.method in ("ridge", "lasso", "by hand"):
         return _without_lm(plan)
     if plan.distance == "perpendicular":
         response, *predictors = map(plan.spelt, plan.entries.values())
@@ -130,27 +139,16 @@ def _tests(plan: Plan) -> list[str]:
 
 
 def _without_lm(plan: Plan) -> list[str]:
-    intercept = plan.analysis.fit.intercept
     lines = [
         *plan.remarks,
         f"model <- model.frame({plan.formula()}, d)",
         "X <- model.matrix(terms(model), model); response <- model.response(model)",
     ]
-    if plan.surface.method == "by hand":
-        lines.append(f"estimates <- c({plan.coefficients()})  # as set by hand")
-    else:
-        slopes = "scale(X[, -1, drop = FALSE], scale = FALSE)" if intercept else "X"
-        lines += [
-            f"lambda <- {plan.surface.penalty!r}; Z <- {slopes}",
-            f"spread <- sqrt(colSums(Z^2) / (nrow(Z){' - 1' if intercept else ''}))",
-            "spread[spread == 0] <- Inf; s <- svd(sweep(Z, 2, spread, '/'))",
-            "shrink <- ifelse(s$d > 1e-10 * s$d[1], s$d / (s$d^2 + lambda), 0)",
-            "estimates <- c(s$v %*% (shrink * crossprod(s$u, response))) / spread",
-        ]
-        if intercept:
-            lines.append("estimates <- c(mean(response - X %*% c(0, estimates)), estimates)")
+    if plan.surface.method != "by hand":
+        return lines + shrinkage_scripts.in_r(plan)
     return [
         *lines,
+        f"estimates <- c({plan.coefficients()})  # as set by hand",
         "print(setNames(estimates, colnames(X)))",
         "print(sum((response - X %*% estimates)^2))",
     ]

@@ -10,6 +10,7 @@ from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.display.inference import choices, event_of, level_of, odds_ratio
 from regplane.components.engine.display.markup import say, tag
 from regplane.components.engine.display.numbers import fraction, interval, number, p_value
+from regplane.components.engine.export import comparison_report
 from regplane.regression.logistic import LogisticFit
 
 PER_TERM = ("estimate", "std_error", "statistic", "p_value", "conf_low", "conf_high")
@@ -55,11 +56,18 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
             for name, *values in zip(fit.names, *columns, strict=True)
         ],
     }
-    if isinstance(fit, LogisticFit):
+    if isinstance(fit, LogisticFit) and surface.penalty:
+        assert analysis.regression.outcomes
+        event, deviance = analysis.regression.outcomes[1], surface.sum_of_squares
+        report |= {"event": event, "sum_of_squares": None, "deviance": deviance}
+        with np.errstate(over="ignore"):
+            for term, odds in zip(report["terms"], np.exp(surface.estimates), strict=True):
+                term |= dict.fromkeys(ODDS) | {"odds_ratio": _or_null(odds)}
+    elif isinstance(fit, LogisticFit):
         report |= _logistic_figures(analysis, fit)
         for term, odds in zip(report["terms"], fit.odds_ratios.T, strict=True):
             term |= dict(zip(ODDS, map(_or_null, odds), strict=True))
-    return report
+    return report | comparison_report.as_json(analysis)
 
 
 def _logistic_figures(analysis: Analysis, fit: LogisticFit) -> dict[str, Any]:
@@ -104,8 +112,8 @@ def summary(analysis: Analysis, notes: list[str]) -> Summary:
     model = analysis.regression.model
     title = f"{analysis.response.label} on {', '.join(model.predictors)}"
     title = f"{model.written or title}; n = {fit.n:,}"
-    if isinstance(fit, LogisticFit):
-        rows, sentences = _logistic(analysis, fit)
+    if isinstance(surface.inference, LogisticFit):
+        rows, sentences = _logistic(analysis, surface.inference)
     elif surface.inference:
         rows, sentences = _vertical(analysis)
     else:
@@ -113,9 +121,11 @@ def summary(analysis: Analysis, notes: list[str]) -> Summary:
         rows += [[n, number(v)] for n, v in zip(fit.names, surface.estimates, strict=True)]
         least = number(surface.sum_of_squares)
         sentences = [f"Sum of squared {analysis.distance} distances: {least}"]
+        if surface.penalty:
+            sentences = comparison_report.about_penalty(analysis)
         if surface.plane and surface.plane.upright:
             sentences.append("The plane stands upright, so it has no slopes.")
-    return Summary(title, rows, [*sentences, *notes])
+    return Summary(title, rows, [*sentences, *comparison_report.about_versus(analysis), *notes])
 
 
 def _vertical(analysis: Analysis) -> tuple[list[list[str]], list[str]]:

@@ -5,13 +5,17 @@ from dataclasses import replace
 import numpy as np
 
 from regplane.components.engine.analysis import Analysis
+from regplane.components.engine.analysis.versus import valid_comparison
 from regplane.regression.table import Column, Floats, Table
 
 FILENAME = "regplane-data.csv"
 
 
 def with_results(analysis: Analysis) -> Table:
-    """Every row stays. The last column, in_fit, is 1 for the rows that the fit used."""
+    """Every row stays. The last column, in_fit, is 1 for the rows that the fit used.
+
+    With a pinned model, in_both stands before it, for the rows that both models can use.
+    """
     surface, columns = analysis.surface, dict(analysis.table.columns)
 
     def add(name: str, values: Floats | float, otherwise: float = np.nan) -> None:
@@ -30,6 +34,11 @@ def with_results(analysis: Analysis) -> Table:
     if analysis.moves:
         moved = np.isin(analysis.regression.rows + 1, [row for row, _ in analysis.moves])
         add("moved", moved.astype(float), otherwise=0)
+    if comparison := valid_comparison(analysis):
+        pinned = comparison.pinned
+        columns.setdefault(pinned.response.name, pinned.table[pinned.response.name])
+        shared = np.isin(analysis.regression.rows, pinned.regression.rows)
+        add("in_both", shared.astype(float), otherwise=0)
     add("in_fit", 1, otherwise=0)
     # Names that a column already holds need not be written twice.
     first = next(iter(columns.values()))

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from regplane.components.engine.analysis import Analysis
+from regplane.components.engine.analysis.penalty import PENALTIES
 from regplane.components.engine.export.dialects import Dialect
 from regplane.components.engine.export.results import with_results
 from regplane.components.engine.export.spreadsheet import inert
@@ -25,7 +26,7 @@ R_WORDS = (
 )
 SCRIPTS_OWN = (
     "I C Q np log exp Intercept d raw fit pd smf cloud normal cluster new row model root X Z "
-    "poly data SimpleNamespace sm weight"
+    "poly data SimpleNamespace sm pinned current weight"
 )
 TAKEN = {*keyword.kwlist, *R_WORDS.split(), *SCRIPTS_OWN.split()}
 
@@ -54,19 +55,23 @@ class Entry:
 
 
 class Plan:
-    def __init__(self, analysis: Analysis, dialect: Dialect) -> None:
+    def __init__(
+        self, analysis: Analysis, dialect: Dialect, compared_in: Analysis | None = None
+    ) -> None:
+        """One of two compared models reads the CSV file of the analysis that compares them."""
         self.analysis, self._dialect = analysis, dialect
-        table = with_results(analysis)
+        table = with_results(compared_in or analysis)
         order = ["", *table.columns] if len(table.row_names) else list(table.columns)
-        self.in_fit = len(order) - 1
+        self.in_fit = len(order) - (2 if compared_in else 1)
+        self._is_compared = compared_in is not None
         self.cluster = None if analysis.fit.clusters is None else order.index(table.cluster or "")
         weights = analysis.regression.model.weights
         self.weights = order.index(weights) if weights else None
         self.is_logistic = analysis.fit.family == "logistic"
         self.distance = analysis.distance
         self.surface = analysis.surface
-        # Ridge gives every term a coefficient.
-        aside = {} if self.surface.method == "ridge" else analysis.fit.solution.aliases
+        # A penalty gives every term a coefficient.
+        aside = {} if self.surface.method in PENALTIES else analysis.fit.solution.aliases
         self.columns = [c for c in range(len(analysis.design.terms)) if c not in aside]
         # R, statsmodels and the screen can each code a category in another way when the model has
         # no intercept or has dependent terms. Then the scripts make its 0/1 columns themselves.
@@ -113,7 +118,7 @@ class Plan:
 
     @property
     def predicts(self) -> bool:
-        if self.surface.inference is None or not self.analysis.link[PREDICT]:
+        if self.surface.inference is None or self._is_compared or not self.analysis.link[PREDICT]:
             return False
         try:
             predict(self.analysis)

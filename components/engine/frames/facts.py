@@ -20,6 +20,7 @@ OF_INFERENCE = ("level", "deviance", "impossible")
 OF_VIEWS = (
     *("hand_rss", "coverage", "classical_coverage", "samples", "spread", "digits"),
     *("row", "influential", "studentised", "leverage", "cook"),
+    *("statistic", "p_value", "training_error", "new_error", "best_degree", "kept", "best_penalty"),
 )
 
 

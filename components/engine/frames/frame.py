@@ -63,6 +63,8 @@ def make_frame(resolved: Resolved) -> Frame:
                 link = _changed(link, view.arranges(analysis))
             if link != resolved.link:
                 analysis = Analysis(resolved := replace(resolved, link=link))
+            if applies:
+                analysis = view.instead(analysis)
             if applies and (surface := view.surface(analysis)):
                 analysis = analysis.showing(surface)
             content = (

@@ -9,6 +9,8 @@ NAMES = (
     "sampling",
     "wrong-plane",
     "groups",
+    "choosing-a-model",
+    "shrinkage",
     "honest-errors",
     "logistic",
     "tapping",

@@ -87,7 +87,7 @@ class Number(Setting[float]):
     high: float = 1e100
     step: float = 0.01
     # The slider's values, when they are not evenly spaced.
-    stops: tuple[int, ...] = ()
+    stops: tuple[float, ...] = ()
 
     def read(self, texts: Sequence[str]) -> float:
         value = _finite(texts[-1])

@@ -4,6 +4,7 @@ from regplane.components.engine.settings.kinds import Choice, Thing
 from regplane.components.engine.views import (
     algebra,
     by_hand,
+    compare,
     data,
     diagnostics,
     fit,
@@ -20,6 +21,7 @@ VIEWS: dict[str, View] = {
         by_hand.VIEW,
         sampling.VIEW,
         diagnostics.VIEW,
+        compare.VIEW,
         algebra.VIEW,
         data.VIEW,
     )

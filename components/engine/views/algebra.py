@@ -4,16 +4,19 @@ import numpy as np
 from markupsafe import Markup
 
 from regplane.components.engine.analysis import Analysis
+from regplane.components.engine.analysis.penalty import shrinkage_of
 from regplane.components.engine.display import widgets
 from regplane.components.engine.display.markup import detail, hint, join, say, table, tag, tinted
 from regplane.components.engine.display.matrices import heat_map, named_matrix
 from regplane.components.engine.display.numbers import count, number
+from regplane.components.engine.display.terms import explained
 from regplane.components.engine.scene import draw_scene
-from regplane.components.engine.settings.kinds import Choice, Number, Thing
-from regplane.components.engine.views import vectors
+from regplane.components.engine.settings.comparing import LASSO, RIDGE
+from regplane.components.engine.settings.kinds import Choice
+from regplane.components.engine.views import penalties, vectors
 from regplane.components.engine.views.view import Content, Fact, View, column_name, needs_vertical
 from regplane.regression import algebra
-from regplane.regression.estimators.ridge import ridge_path
+from regplane.regression.estimators.least_squares import least_squares_surface
 from regplane.regression.surface import Surface
 
 SHOW = Choice(
@@ -21,29 +24,38 @@ SHOW = Choice(
     "Show",
     "matrices",
     options={"matrices": "Matrices", "hat": "Hat matrix", "vectors": "Vector picture"},
+    also_resets=(RIDGE.key, LASSO.key),
 )
-RIDGE = Number("ridge", "Ridge penalty λ", 0, 0, 1e6, 0.1, about=Thing.COLUMNS)
 MAX_HAT_ROWS = 60
 ILL_CONDITIONED = 30
 
 
+def needs_least_squares(analysis: Analysis) -> str:
+    """The matrices stand beside a penalised fit. The other pictures are of least squares alone."""
+    if analysis.surface.penalty and analysis.link[SHOW] == "matrices":
+        analysis = analysis.showing(least_squares_surface(analysis.regression))
+    return needs_vertical(analysis)
+
+
 def _uses_ridge(analysis: Analysis) -> bool:
-    wanted = bool(analysis.fit.solution.aliases) or analysis.link[RIDGE] > 0
+    if analysis.surface.penalty:
+        return analysis.surface.method == "ridge"
+    wanted = bool(analysis.fit.solution.aliases) or RIDGE in analysis.link
     return wanted and analysis.link[SHOW] == "matrices"
 
 
 def controls(analysis: Analysis) -> Markup:
     shown = widgets.chips(SHOW, [analysis.link[SHOW]], SHOW.options)
-    if _uses_ridge(analysis):
-        return shown + widgets.slider(RIDGE, analysis.link[RIDGE], span=(0, 30))
-    return shown
+    if analysis.surface.method == "lasso":
+        return shown + penalties.slider(analysis, "lasso")
+    return shown + penalties.slider(analysis, "ridge") if _uses_ridge(analysis) else shown
 
 
 def surface(analysis: Analysis) -> Surface | None:
-    if not _uses_ridge(analysis):
-        return None
-    path = analysis.remember("ridge", lambda: ridge_path(analysis.regression))
-    return path(analysis.link[RIDGE])
+    """Even with no penalty, ridge picks one of the planes that dependent columns allow."""
+    if analysis.fit.solution.aliases and _uses_ridge(analysis) and not analysis.surface.penalty:
+        return shrinkage_of(analysis, "ridge").surface(0)
+    return None
 
 
 def draw(analysis: Analysis) -> Content:
@@ -56,6 +68,9 @@ def draw(analysis: Analysis) -> Content:
         return Content(
             draw_scene(analysis), _ridge(analysis) + _matrices(analysis, literal, "detail")
         )
+    if analysis.surface.method == "lasso":
+        panel = penalties.fit_panel(analysis) + _matrices(analysis, literal, "detail")
+        return Content(draw_scene(analysis), panel)
     facts = {} if literal.agreement is None else {"digits": Fact.of(literal.agreement, str)}
     panel = _matrices(analysis, literal) + _agreement(analysis, literal)
     return Content(draw_scene(analysis), panel, facts=facts)
@@ -112,10 +127,8 @@ def _ridge(analysis: Analysis) -> Markup:
         for i, (value, error) in enumerate(zip(ridge.coefficients, fit.std_errors, strict=True))
     ]
     rows.append(("RSS", *[number(fit.rss)] * len(fits), number(ridge.sum_of_squares)))
-    method = "Predictors are standardised, the intercept is free, and there are no p-values."
-    if not fit.intercept:
-        method = "Each predictor is divided by its root mean square, and there are no p-values."
-    return join([say(opening), table(["Term", *titles, "Ridge"], rows, "ridge"), hint(method)])
+    method = penalties.method_note(analysis, "ridge")
+    return join([say(opening), table(["Term", *titles, "Ridge"], rows, "ridge"), method])
 
 
 def _hat(analysis: Analysis) -> Markup:
@@ -123,7 +136,11 @@ def _hat(analysis: Analysis) -> Markup:
     formula = "H = X(XᵀX)⁻¹Xᵀ"
     if fit.solution.aliases:
         formula += " once the dependent columns are dropped from X"
-    meaning = say(f"ŷ = Hy, with {formula}. Row i says how much each y counts towards ŷᵢ.")
+    meaning = say(
+        "ŷ = Hy, with the ",
+        explained("hat matrix"),
+        f" {formula}. Row i says how much each y counts towards ŷᵢ.",
+    )
     total = detail(f"The diagonal holds the leverages. They add up to {fit.rank}, the rank of X.")
     if fit.n > MAX_HAT_ROWS:
         return meaning + total + say(f"H is drawn for up to {MAX_HAT_ROWS} rows; n is {fit.n:,}.")
@@ -143,8 +160,8 @@ VIEW = View(
     "Algebra",
     Markup("What does β̂ = (X<sup>T</sup>X)<sup>−1</sup>X<sup>T</sup>Y do?"),
     draw,
-    (SHOW, RIDGE),
+    (SHOW,),
     controls,
-    (needs_vertical,),
+    (needs_least_squares,),
     surface,
 )

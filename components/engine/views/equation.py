@@ -28,7 +28,7 @@ def equation(analysis: Analysis) -> Markup:
     )
     if isinstance(fit := analysis.fit, LogisticFit):
         left = f"log-odds({event_of(analysis.regression, 20)})"
-        if fit.separated:
+        if fit.separated and not surface.penalty:
             return Markup(f'<span class="long">{safe(left)} has no finite estimate</span>')
     sizes = analysis.fit.std_errors.tolist()
     if (plane := surface.plane) and plane.upright:

@@ -31,7 +31,8 @@ from regplane.components.engine.display.terms import explained
 from regplane.components.engine.display.widgets import checkbox
 from regplane.components.engine.scene import draw_scene
 from regplane.components.engine.scene.layers.residuals import FITTED, RESIDUALS
-from regplane.components.engine.views import odds, prediction
+from regplane.components.engine.views import odds, penalties, prediction
+from regplane.components.engine.views.compare import models
 from regplane.components.engine.views.model_lines import model_lines
 from regplane.components.engine.views.readings import IN_FULL, readings
 from regplane.components.engine.views.view import Content, View, column_name
@@ -42,6 +43,8 @@ from regplane.regression.surface import Plane
 def draw(analysis: Analysis) -> Content:
     if analysis.surface.plane:
         return Content(draw_scene(analysis), _other_distance(analysis, analysis.surface.plane))
+    if analysis.surface.penalty:
+        return Content(draw_scene(analysis), penalties.fit_panel(analysis))
     shown = odds.on_chosen_scale(analysis)
     # Between a point and a surface on two scales, a segment would mean nothing.
     skip = () if shown is analysis else (RESIDUALS, FITTED)
@@ -57,6 +60,7 @@ def draw(analysis: Analysis) -> Content:
         _coefficients(analysis),
         _explained(analysis),
         readings(analysis),
+        models.note(analysis),
         _more(analysis),
     ]
     return Content(scene, join(parts))
@@ -65,13 +69,15 @@ def draw(analysis: Analysis) -> Content:
 def controls(analysis: Analysis) -> Markup:
     if analysis.surface.plane:
         return checkbox(prediction.PREDICT, False, barred="This needs vertical distances.")
+    if analysis.surface.penalty:
+        return checkbox(prediction.PREDICT, False, barred="A shrunken fit has no intervals.")
     on = analysis.link[prediction.PREDICT]
     values = prediction.controls(analysis) if on else NOTHING
     return odds.controls(analysis) + checkbox(prediction.PREDICT, on) + values
 
 
 def holds(analysis: Analysis) -> bool:
-    return analysis.link[prediction.PREDICT] and not analysis.surface.plane
+    return analysis.link[prediction.PREDICT] and analysis.surface.inference is not None
 
 
 def _logistic(analysis: Analysis, fit: LogisticFit) -> Markup:
@@ -82,6 +88,7 @@ def _logistic(analysis: Analysis, fit: LogisticFit) -> Markup:
             *([] if fit.is_completely_separated else tables),
             odds.deviance(fit),
             _method(analysis),
+            models.note(analysis),
             NOTHING if fit.separated else readings(analysis),
         ]
     )

@@ -18,6 +18,7 @@ from regplane.components.engine.scene.layers import Layer
 from regplane.components.engine.scene.scene import Scene
 from regplane.components.engine.settings.kinds import Number, Setting, exact
 from regplane.components.engine.settings.shared import AT, TERM
+from regplane.components.engine.views import penalties
 from regplane.regression.design import Variable
 from regplane.regression.logistic import LogisticFit
 from regplane.regression.surface import Surface
@@ -60,6 +61,8 @@ class View:
     settings: tuple[Setting[Any], ...] = ()
     controls: Callable[[Analysis], Markup] = lambda analysis: NOTHING
     needs: tuple[Need, ...] = ()
+    # Another model's fit, to show instead of the link's.
+    instead: Callable[[Analysis], Analysis] = field(default=lambda analysis: analysis, kw_only=True)
     # A surface of the view's own making, to show instead of the model's.
     surface: Callable[[Analysis], Surface | None] = lambda analysis: None
     # Layers that would clutter this view, or give its answer away.
@@ -79,7 +82,7 @@ class View:
 def needs_no_other_distance(analysis: Analysis) -> str:
     if analysis.surface.plane:
         return "This view is about vertical distances. Choose “Vertical” under Distance."
-    return ""
+    return penalties.objection(analysis)
 
 
 def needs_vertical(analysis: Analysis) -> str:

@@ -10,6 +10,7 @@ ASSETS = Path(__file__).resolve().parents[3] / "assets"
 STYLESHEETS = (
     *(f"css/{name}.css" for name in ("theme", "controls", "layout", "scene", "panel", "dialogs")),
     "css/model.css",
+    "css/compare.css",
     *("css/data.css", "css/phone.css", "css/present.css", "classroom/lecturer.css"),
     "css/embed.css",
 )

@@ -10,6 +10,7 @@ from regplane.components.engine.export.report import Summary, as_json, summary
 from regplane.components.engine.strict import notes
 from regplane.components.hosts.python.keywords import as_keyword
 from regplane.regression import diagnostics
+from regplane.regression.comparison import term_tests
 from regplane.regression.errors import InputError
 from regplane.regression.inference import Fit
 from regplane.regression.model import Prediction
@@ -104,6 +105,27 @@ class Result:
                 "p.value": test["p_value"],
             }
         return pd.DataFrame({name: [np.nan if v is None else v] for name, v in figures.items()})
+
+    @property
+    def comparison(self) -> dict[str, Any]:
+        """With `versus`: the test's statistic, df and p_value, and the figures of both models."""
+        if comparison := as_json(self._analysis).get("comparison"):
+            return dict(comparison)
+        raise InputError('There is no model to compare with. Give one, as in versus="y ~ x1".')
+
+    def anova(self) -> "pd.DataFrame":
+        """A row for each term of the formula, with its test after the others."""
+        import pandas as pd
+
+        if self._analysis.surface.inference is None:
+            raise InputError(
+                "This fit has no standard errors or tests. Its estimates are in tidy()."
+            )
+        tests = term_tests(self._analysis.regression)
+        rows = [
+            (":".join(map(str, term)), t.df, t.statistic, t.p_value) for term, t in tests.items()
+        ]
+        return pd.DataFrame(rows, columns=["term", "df", "statistic", "p.value"])
 
     def augment(self) -> "pd.DataFrame":
         """A row for each row in the fit, under its label in the data, with the model's columns."""

@@ -1,0 +1,91 @@
+"""A link's model beside the one that `versus` pins, on the rows that both can use."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial, reduce
+
+import numpy as np
+
+from regplane.components.engine.analysis.analysis import Analysis
+from regplane.components.engine.analysis.refitting import refitted
+from regplane.components.engine.settings.comparing import VERSUS
+from regplane.components.engine.settings.problems import Problem
+from regplane.regression.comparison import Test, is_within, nested_test
+from regplane.regression.errors import InputError
+from regplane.regression.formula.syntax import Mistake
+from regplane.regression.formula.terms import Formula, read_formula
+
+OTHER_RESPONSE = (
+    "The two models have different responses, so their errors are not on one scale. No test, R², "
+    "AIC or BIC can compare them."
+)
+NOT_NESTED = "Neither model is a special case of the other, so no test compares them."
+SAME = "The two models give the same fit, so there is nothing to test."
+SHRUNK = "Only a fit with no penalty can be tested against another model."
+NOT_VERTICAL = "A test against another model needs vertical distances."
+
+
+@dataclass(frozen=True)
+class Comparison:
+    pinned: Analysis
+    current: Analysis
+    # How many rows only one of the two could use.
+    unshared: int
+    test: Test | None = None
+    # Why there is no test, if there is none.
+    obstacle: str = ""
+
+    @property
+    def is_comparable(self) -> bool:
+        """Whether figures such as AIC can rank the pinned model and the fit on screen."""
+        return self.obstacle not in (OTHER_RESPONSE, SHRUNK, NOT_VERTICAL)
+
+    @property
+    def pinned_is_larger(self) -> bool:
+        return self.pinned.fit.rank > self.current.fit.rank
+
+
+def on_shared_rows(analysis: Analysis, formulas: Sequence[Formula]) -> tuple[list[Analysis], int]:
+    """Each formula's fit, and how many rows were left out because only some could use them."""
+    fits = [refitted(analysis, formula) for formula in formulas]
+    rows = [each.regression.rows for each in fits]
+    if all(np.array_equal(own, rows[0]) for own in rows):
+        return fits, 0
+    shared = reduce(partial(np.intersect1d, assume_unique=True), rows)
+    if not len(shared):
+        raise InputError("No row has all the values that both models need.")
+    extras = [np.setdiff1d(own, shared, assume_unique=True) for own in rows]
+    fits = [refitted(analysis, *asked) for asked in zip(formulas, extras, strict=True)]
+    return fits, len(np.unique(np.concatenate(extras)))
+
+
+def comparison_of(analysis: Analysis) -> Comparison | Problem | None:
+    """None if no model is pinned."""
+    if not (text := analysis.link[VERSUS]).strip():
+        return None
+    try:
+        formulas = read_formula(text, analysis.resolved.table), analysis.resolved.model.formula
+        (pinned, current), unshared = on_shared_rows(analysis, formulas)
+    except InputError as error:
+        mistake = error if isinstance(error, Mistake) else None
+        return Problem(str(error), VERSUS.key, text, mistake=mistake)
+    if analysis.surface.inference is None:
+        obstacle = NOT_VERTICAL if analysis.surface.plane else SHRUNK
+        return Comparison(pinned, current, unshared, None, obstacle)
+    verdict = analysis.remember((VERSUS.key, formulas[0]), lambda: _verdict(pinned, current))
+    return Comparison(pinned, current, unshared, *verdict)
+
+
+def valid_comparison(analysis: Analysis) -> Comparison | None:
+    comparison = comparison_of(analysis)
+    return comparison if isinstance(comparison, Comparison) else None
+
+
+def _verdict(pinned: Analysis, current: Analysis) -> tuple[Test | None, str]:
+    same_values = np.allclose(pinned.fit.y, current.fit.y, rtol=1e-14, atol=0)
+    if not same_values or pinned.fit.family != current.fit.family:
+        return None, OTHER_RESPONSE
+    smaller, larger = sorted((pinned.fit, current.fit), key=lambda fit: fit.rank)
+    if not is_within(smaller, larger):
+        return None, NOT_NESTED
+    return (None, SAME) if smaller.rank == larger.rank else (nested_test(smaller, larger), "")

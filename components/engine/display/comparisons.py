@@ -1,0 +1,42 @@
+"""Sentences about a comparison of two models, for the page and for a printed summary."""
+
+import math
+
+from regplane.components.engine.display.names import capitalised
+from regplane.components.engine.display.numbers import count, number, p_value
+from regplane.regression.comparison import Test
+
+SIGNIFICANT = 0.05
+
+
+def symbol_of(test: Test) -> str:
+    return "χ²" if test.df_residual is None else "F"
+
+
+def test_figures(test: Test) -> str:
+    """Such as “F = 9.55 on 3 and 347 df, p < 0.0001”."""
+    symbol = symbol_of(test) if test.kind == "F" else f"{capitalised(test.kind)} {symbol_of(test)}"
+    df = str(test.df) if test.df_residual is None else f"{test.df} and {test.df_residual:,}"
+    if math.isnan(test.statistic):
+        return f"{symbol} is undefined"
+    p = p_value(test.p_value)
+    return f"{symbol} = {number(test.statistic)} on {df} df, p {p if '<' in p else f'= {p}'}"
+
+
+def test_reading(test: Test, larger: str) -> str:
+    """`larger` is what the larger model is called."""
+    if math.isnan(test.statistic):
+        return f"The {larger} model has no standard errors to test by."
+    extra = f"The {larger} model’s {count(test.df, 'extra coefficient').removeprefix('1 ')}"
+    improve = "improves" if test.df == 1 else "improve"
+    if test.p_value < SIGNIFICANT:
+        return f"{extra} {improve} the fit by more than chance usually would."
+    return f"{extra} {improve} the fit by no more than chance easily could."
+
+
+def shared_rows(n: int, unshared: int, models: int = 2) -> str:
+    every = "Both models use" if models == 2 else "All the models use"
+    if not unshared:
+        return f"{every} the same {count(n, 'row')}."
+    lacks = "lacks a value" if unshared == 1 else "lack a value"
+    return f"{every} the same {count(n, 'row')}, without {unshared:,} that {lacks} for one of them."

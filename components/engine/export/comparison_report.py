@@ -1,0 +1,89 @@
+"""What a report adds for a penalty, and for a pinned model."""
+
+import math
+from typing import Any
+
+from regplane.components.engine.analysis import Analysis
+from regplane.components.engine.analysis.versus import Comparison, valid_comparison
+from regplane.components.engine.display.comparisons import shared_rows, test_figures
+from regplane.components.engine.display.numbers import fraction, number, plain
+from regplane.regression.comparison import leave_one_out
+
+
+def as_json(analysis: Analysis) -> dict[str, Any]:
+    report: dict[str, Any] = {}
+    if analysis.surface.penalty:
+        report[analysis.surface.method] = analysis.surface.penalty
+    if comparison := valid_comparison(analysis):
+        report["comparison"] = _compared(comparison)
+    return report
+
+
+def _compared(comparison: Comparison) -> dict[str, Any]:
+    test = comparison.test
+    return {
+        "statistic": _known(test.statistic) if test else None,
+        "df": test.df if test else None,
+        "df_residual": test.df_residual if test else None,
+        "p_value": _known(test.p_value) if test else None,
+        "test": test.kind if test else None,
+        "why_no_test": comparison.obstacle or None,
+        "n": comparison.current.fit.n,
+        **{
+            name: {
+                "formula": str(each.resolved.model.formula),
+                "estimates": dict(
+                    zip(each.fit.names, map(_known, each.fit.estimates), strict=True)
+                ),
+                **{figure: _known(value) for figure, value in _figures(comparison, each).items()},
+            }
+            for name, each in (("model", comparison.current), ("versus", comparison.pinned))
+        },
+    }
+
+
+def _figures(comparison: Comparison, analysis: Analysis) -> dict[str, float]:
+    """Undefined where the figure cannot compare the two."""
+    fit = analysis.fit
+    figures = dict.fromkeys(("adj_r_squared", "aic", "bic", "leave_one_out"), math.nan)
+    if comparison.is_comparable:
+        figures |= {"aic": fit.aic, "bic": fit.bic}
+        if fit.family == "linear":
+            figures["leave_one_out"] = analysis.remember(
+                "leave one out", lambda: leave_one_out(fit)
+            )
+        if comparison.pinned.fit.intercept == comparison.current.fit.intercept:
+            figures["adj_r_squared"] = fit.adj_r_squared
+    return figures
+
+
+def _known(value: float) -> float | None:
+    return float(value) if math.isfinite(value) else None
+
+
+def about_penalty(analysis: Analysis) -> list[str]:
+    surface = analysis.surface
+    loss = "deviance" if analysis.fit.family == "logistic" else "RSS"
+    return [
+        f"{surface.method.capitalize()} with λ = {plain(surface.penalty)}; "
+        f"{loss} {number(surface.sum_of_squares)}",
+        "Shrunken slopes are biased, so they have no standard errors or p-values.",
+    ]
+
+
+def about_versus(analysis: Analysis) -> list[str]:
+    if (comparison := valid_comparison(analysis)) is None:
+        return []
+    test, fits = comparison.test, (comparison.current, comparison.pinned)
+    sentences = [
+        f"Against {comparison.pinned.resolved.model.formula}: "
+        f"{test_figures(test) if test else comparison.obstacle}",
+        shared_rows(comparison.current.fit.n, comparison.unshared),
+    ]
+    names = ("Adjusted R²", "AIC", "BIC", "Leave-one-out error")
+    pairs = zip(*(_figures(comparison, each).values() for each in fits), strict=True)
+    for name, pair in zip(names, pairs, strict=True):
+        if not all(map(math.isnan, pair)):
+            own, other = (fraction(v) if name == names[0] else number(v) for v in pair)
+            sentences.append(f"{name} {own}, against {other}")
+    return sentences

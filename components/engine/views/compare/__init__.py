@@ -1,0 +1,105 @@
+"""Compare: two models side by side, a test for each term, overfitting, ridge and the lasso."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from markupsafe import Markup
+
+from regplane.components.engine.analysis import Analysis
+from regplane.components.engine.analysis.penalty import PENALTIES, penalty_obstacle
+from regplane.components.engine.display import widgets
+from regplane.components.engine.display.markup import say
+from regplane.components.engine.display.names import capitalised
+from regplane.components.engine.scene import draw_scene
+from regplane.components.engine.settings.comparing import LASSO, RIDGE, VERSUS
+from regplane.components.engine.settings.kinds import Choice
+from regplane.components.engine.views import penalties
+from regplane.components.engine.views.compare import degree, models, shrinking, terms
+from regplane.components.engine.views.view import Content, View, needs_no_other_distance
+from regplane.regression.estimators.shrinkage import Penalty
+
+TOPIC = Choice(
+    "compare",
+    "Compare",
+    "models",
+    options={
+        "models": "Models",
+        "terms": "Terms",
+        "overfitting": "Overfitting",
+        "ridge": "Ridge",
+        "lasso": "Lasso",
+    },
+    also_resets=(RIDGE.key, LASSO.key),
+)
+
+
+def _topic(analysis: Analysis) -> str:
+    """A penalty in the link comes first, so that the panel is about the surface on screen."""
+    link = analysis.link
+    if analysis.surface.penalty:
+        return analysis.surface.method
+    if TOPIC in link:
+        return link[TOPIC]
+    implied = {"ridge": RIDGE, "lasso": LASSO, "overfitting": degree.DEGREE}
+    return next((topic for topic, setting in implied.items() if setting in link), TOPIC.default)
+
+
+def _method(topic: str) -> Penalty | None:
+    return next((method for method in PENALTIES if method == topic), None)
+
+
+def _obstacle(analysis: Analysis, topic: str) -> str:
+    if topic == "overfitting":
+        return degree.obstacle(analysis)
+    if _method(topic) and (cause := penalty_obstacle(analysis)):
+        return f"{capitalised(cause)}."
+    return ""
+
+
+def needs_a_height(analysis: Analysis) -> str:
+    """Unlike the other views that need vertical distances, this one takes a penalty."""
+    return needs_no_other_distance(analysis) if analysis.surface.plane else ""
+
+
+def arranges(analysis: Analysis) -> Mapping[str, Any]:
+    """The link names the topic, so that it stays when its slider comes back to zero."""
+    topic = _topic(analysis)
+    return {} if topic == analysis.link[TOPIC] else {TOPIC.key: topic}
+
+
+def instead(analysis: Analysis) -> Analysis:
+    bends = _topic(analysis) == "overfitting" and not degree.obstacle(analysis)
+    return degree.instead(analysis) if bends else analysis
+
+
+def controls(analysis: Analysis) -> Markup:
+    topic = _topic(analysis)
+    topics = widgets.chips(TOPIC, [topic], TOPIC.options)
+    if topic == "terms" or _obstacle(analysis, topic):
+        return topics
+    if method := _method(topic):
+        return topics + penalties.slider(analysis, method)
+    return topics + (degree if topic == "overfitting" else models).controls(analysis)
+
+
+def draw(analysis: Analysis) -> Content:
+    topic = _topic(analysis)
+    if obstacle := _obstacle(analysis, topic):
+        return Content(draw_scene(analysis, skip=models.HIDES), say(obstacle))
+    if method := _method(topic):
+        return shrinking.draw(analysis, method)
+    return {"models": models, "terms": terms, "overfitting": degree}[topic].draw(analysis)
+
+
+VIEW = View(
+    "compare",
+    "Compare",
+    "Which predictors belong?",
+    draw,
+    (TOPIC, VERSUS, degree.DEGREE, RIDGE, LASSO),
+    controls,
+    (needs_a_height,),
+    hides=models.HIDES,
+    arranges=arranges,
+    instead=instead,
+)

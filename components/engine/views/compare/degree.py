@@ -1,0 +1,127 @@
+"""Overfitting: as the degree rises, training error falls, and the error on new points turns up."""
+
+import numpy as np
+from markupsafe import Markup
+
+from regplane.components.engine.analysis import Analysis
+from regplane.components.engine.analysis.refitting import origin_of, refitted
+from regplane.components.engine.display import widgets
+from regplane.components.engine.display.chart import Chart
+from regplane.components.engine.display.markup import NOTHING, hint, join, say, tinted
+from regplane.components.engine.display.numbers import number
+from regplane.components.engine.scene import draw_scene
+from regplane.components.engine.settings.kinds import Whole
+from regplane.components.engine.views.compare.log_scale import log_ticks
+from regplane.components.engine.views.compare.models import HIDES
+from regplane.components.engine.views.view import Content, Fact
+from regplane.regression import overfitting
+from regplane.regression.overfitting import MAX_DEGREE, Errors
+
+DEGREE = Whole("degree", "Degree", 1, 1, MAX_DEGREE)
+# The chart reaches this many times the error at degree 1. A curve beyond that runs off the top.
+HEADROOM = 30
+
+
+def obstacle(analysis: Analysis) -> str:
+    if analysis.fit.family == "logistic":
+        return (
+            "This picture is about squared errors, which a logistic fit does not minimise. To try "
+            "a higher degree, pin the model under Models and add poly(x, 2) to its formula."
+        )
+    if not _highest(origin_of(analysis)):
+        return (
+            "A polynomial needs a numeric predictor on an axis, with at least three different "
+            "values, and some rows to spare."
+        )
+    return ""
+
+
+def controls(shown: Analysis) -> Markup:
+    asked = origin_of(shown)
+    return widgets.slider(DEGREE, _degree(asked), span=(1, max(_highest(asked).values())))
+
+
+def instead(asked: Analysis) -> Analysis:
+    return _of_degree(asked, _highest(asked), _degree(asked))
+
+
+def draw(shown: Analysis) -> Content:
+    asked = origin_of(shown)
+    highest, degree = _highest(asked), _degree(asked)
+    errors = asked.remember(
+        ("errors by degree", *highest.items()),
+        lambda: overfitting.errors_by_degree(
+            _of_degree(asked, highest, MAX_DEGREE).regression, highest
+        ),
+    )
+    training, left_out = errors.training[degree - 1], errors.left_out[degree - 1]
+    facts = {"training_error": Fact.of(training), "new_error": Fact.of(left_out)}
+    scores = say(
+        "The mean squared error is ",
+        tinted(number(training)),
+        " on the training points, and ",
+        tinted(number(left_out), "points"),
+        " on new points.",
+    )
+    verdict = "At this degree some row cannot be predicted without itself."
+    if not np.isnan(errors.left_out).all():
+        # Of degrees that differ only by rounding, the lowest.
+        best = 1 + int(np.argmax(errors.left_out <= np.nanmin(errors.left_out) * (1 + 1e-9)))
+        facts["best_degree"] = Fact.of(best, str)
+        verdict = verdict if np.isnan(left_out) else _verdict(errors, degree, best)
+    method = (
+        "Each row serves once as a new point, and is predicted by the fit to all the others. "
+        f"The model shown is {shown.resolved.model.formula}."
+    )
+    parts = [scores, _chart(errors, degree), say(verdict), hint(method)]
+    return Content(draw_scene(shown, skip=HIDES), join(parts), facts)
+
+
+def _of_degree(asked: Analysis, highest: dict[str, int], degree: int) -> Analysis:
+    return refitted(asked, overfitting.polynomial(asked.regression, highest, degree))
+
+
+def _highest(asked: Analysis) -> dict[str, int]:
+    def find() -> dict[str, int]:
+        distinct = overfitting.distinct_values(asked.arranged.axes)
+        return overfitting.highest_degrees(_of_degree(asked, distinct, 1).fit, distinct)
+
+    return asked.remember(("degrees", *(v.name for v in asked.arranged.axes)), find)
+
+
+def _degree(asked: Analysis) -> int:
+    return min(int(asked.link[DEGREE]), max(_highest(asked).values()))
+
+
+def _verdict(errors: Errors, degree: int, best: int) -> str:
+    if degree == best:
+        return "No other degree here predicts new points better."
+    if degree < best:
+        return f"Degree {best} predicts new points better, so this one underfits."
+    if errors.left_out[degree - 1] == errors.left_out[best - 1]:
+        return f"Degree {best} already predicts new points as well."
+    return f"Degree {best} predicts new points better, so this one overfits."
+
+
+def _chart(errors: Errors, degree: int) -> Markup:
+    if not errors.training.all():
+        return NOTHING  # A log scale has no place for an exact fit.
+    training, left_out = np.log10(errors.training), np.log10(errors.left_out)
+    both = np.r_[training, left_out]
+    ceiling = np.fmax(left_out[0], training[0]) + np.log10(HEADROOM)
+    low, high = float(training.min()), float(min(np.nanmax(both), ceiling)) + 0.1
+    low -= 0.12 * (high - low)  # Room for the lower curve's name.
+    degrees = np.arange(1, len(training) + 1)
+    title = "Mean squared error, on a log scale"
+    chart = Chart("Degree", title, (0.6, len(degrees) + 0.4), (low, high))
+    chart.x_ticks = tuple((each, str(each)) for each in degrees.tolist())
+    chart.y_ticks = log_ticks(low, high)
+    chart.curve([degree, degree], [low, high], "zero dashed")
+    chart.curve(degrees, training, "plane thick")
+    chart.curve(degrees, left_out, "points thick long-dashed")
+    chart.dots(degree, training[degree - 1], "plane large")
+    chart.dots(degree, left_out[degree - 1], "points large")
+    chart.label(degrees[-1], training[-1], "training points", "keyed plane below")
+    if len(seen := np.flatnonzero(left_out < high)):
+        chart.label(degrees[seen[-1]], left_out[seen[-1]], "new points", "keyed points")
+    return chart.html("The error on the training points and on new points, at each degree")

@@ -1,0 +1,146 @@
+"""The model on screen beside a pinned one or, until one is pinned, beside the textbook's fits."""
+
+from dataclasses import replace
+
+from markupsafe import Markup
+
+from regplane.components.engine.analysis import Analysis
+from regplane.components.engine.analysis.versus import Comparison, comparison_of, on_shared_rows
+from regplane.components.engine.display import widgets
+from regplane.components.engine.display.comparisons import shared_rows, test_figures, test_reading
+from regplane.components.engine.display.markup import NOTHING, detail, join, say, tag, tinted
+from regplane.components.engine.display.names import own_name, variable_name
+from regplane.components.engine.display.numbers import p_value
+from regplane.components.engine.scene import draw_scene
+from regplane.components.engine.scene.layers.shadows import SHADOWS, SIMPLE_LINES
+from regplane.components.engine.settings.comparing import VERSUS
+from regplane.components.engine.settings.problems import Problem
+from regplane.components.engine.views.compare import rivals, side_by_side
+from regplane.components.engine.views.view import Content, Fact
+from regplane.regression.formula.terms import Formula
+
+HIDES = (SHADOWS, SIMPLE_LINES)
+# Letters of a name in a column's heading.
+HEADING = 9
+
+
+def controls(analysis: Analysis) -> Markup:
+    text = analysis.link[VERSUS]
+    box = tag(
+        "input",
+        type="text",
+        id=VERSUS.key,
+        value=text,
+        placeholder="Or type a formula",
+        autocomplete="off",
+        autocapitalize="off",
+        spellcheck="false",
+        aria_label=VERSUS.label,
+        name=VERSUS.key,
+    )
+    if text:
+        parts = [tag("label", "Pinned", for_=VERSUS.key), box]
+        parts.append(widgets.button("Unpin", {VERSUS.key: None}))
+    else:
+        formula = str(analysis.resolved.model.formula)
+        parts = [widgets.button("Pin this model", {VERSUS.key: formula}), box]
+    return tag("div", *parts, class_="control pinning", data_key=VERSUS.key)
+
+
+def draw(analysis: Analysis) -> Content:
+    comparison = comparison_of(analysis)
+    if isinstance(comparison, Comparison):
+        return _pinned(analysis, comparison)
+    content = _textbook(analysis)
+    return replace(content, panel=note(analysis) + content.panel)
+
+
+def note(analysis: Analysis) -> Markup:
+    """One paragraph on the pinned model, for any view."""
+    comparison = comparison_of(analysis)
+    if comparison is None:
+        return NOTHING
+    if isinstance(comparison, Problem):
+        return tag("p", comparison.on_screen(), class_="problem")
+    verdict = f"{test_figures(comparison.test)}." if comparison.test else comparison.obstacle
+    return detail(
+        f"Against the pinned model, {comparison.pinned.resolved.model.formula}: {verdict}"
+    )
+
+
+def _pinned(analysis: Analysis, comparison: Comparison) -> Content:
+    scatter, fits = draw_scene(analysis, skip=HIDES), [comparison.pinned, comparison.current]
+    headings, facts = [tinted("Pinned", "pinned"), tinted("Current")], {}
+    if comparison.pinned.key == comparison.current.key:
+        verdict = say("The model is pinned. Now change it: add a predictor, or take one away.")
+    elif test := comparison.test:
+        reading = test_reading(test, "pinned" if comparison.pinned_is_larger else "current")
+        verdict = say(
+            tag("strong", f"{test_figures(test)}. "), tag("span", reading, class_="detail")
+        )
+        facts = {"statistic": Fact.of(test.statistic), "p_value": Fact.of(test.p_value, p_value)}
+    else:
+        verdict = say(comparison.obstacle)
+    parts = [
+        verdict,
+        side_by_side.coefficients(fits, headings),
+        _rows(analysis, fits, comparison.unshared),
+    ]
+    if comparison.is_comparable:
+        if comparison.pinned.key != comparison.current.key:
+            rivals.draw(scatter, comparison.pinned, "pinned", is_pinned=True)
+        parts[2:2] = [side_by_side.figures(fits, headings)]
+        parts.append(side_by_side.notes(fits))
+    else:
+        response = variable_name(comparison.pinned.response)
+        scatter.captions.append(f"The pinned model predicts {response}, so it is not drawn.")
+    return Content(scatter, join(parts), facts)
+
+
+def _textbook(analysis: Analysis) -> Content:
+    """y ~ x₁, y ~ x₂ and y ~ x₁ + x₂, and the model on screen if it is none of them."""
+    scatter, formula = draw_scene(analysis, skip=HIDES), analysis.resolved.model.formula
+    axes = list(filter(None, [*analysis.arranged.axes, analysis.arranged.group]))[:2]
+    offered = [(own_name(v, HEADING), _only(formula, [v.name])) for v in axes]
+    offered.append(("Both", _only(formula, [v.name for v in axes])))
+    if len(axes) == 1:
+        offered = [("Mean", Formula(formula.response, ()))]
+    own = "Current"
+    if set(offered[-1][1].terms) == set(formula.terms):
+        own, _ = offered.pop()
+    # A predictor may stand only in terms that it shares with others.
+    offered = [(text, other) for text, other in offered if other.terms or text == "Mean"]
+    fits, unshared = on_shared_rows(analysis, [*(other for _, other in offered), formula])
+    headings = []
+    for place, (text, other) in enumerate(offered):
+        alone = len(other.predictors) < 2
+        pin = {VERSUS.key: str(other)}
+        style = "inline simple" if alone else "inline"
+        headings.append(widgets.button(text, pin, class_=style, title=f"Pin {other}"))
+        # With a surface for each group, or a bar for each cell, the scene is full already.
+        if alone and not (analysis.arranged.group or scatter.cloud.in_cells):
+            label = f"{text} alone" if other.terms else "mean"
+            rivals.draw(scatter, fits[place], label)
+    headings.append(tinted(own))
+    parts = [
+        detail("Each column is one fit. Click a heading to pin that model and test against it."),
+        side_by_side.coefficients(fits, headings),
+        side_by_side.figures(fits, headings),
+        _rows(analysis, fits, unshared),
+        side_by_side.notes(fits),
+    ]
+    return Content(scatter, join(parts))
+
+
+def _only(formula: Formula, names: list[str]) -> Formula:
+    """With only the terms that these predictors make by themselves."""
+    return formula.with_terms(
+        term for term in formula.terms if all(set(part.columns) <= set(names) for part in term)
+    )
+
+
+def _rows(analysis: Analysis, fits: list[Analysis], unshared: int) -> Markup:
+    sentence = shared_rows(fits[0].fit.n, unshared, len(fits))
+    if fits[-1].fit.n < analysis.fit.n:
+        return say(f"{sentence} The equation and its surface use {analysis.fit.n:,}.")
+    return detail(sentence)

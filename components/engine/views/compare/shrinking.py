@@ -1,0 +1,158 @@
+"""Ridge and the lasso: the coefficients' paths and the cross-validation curve, as λ grows."""
+
+import math
+from copy import copy
+
+import numpy as np
+from markupsafe import Markup
+
+from regplane.components.engine.analysis import Analysis
+from regplane.components.engine.analysis.penalty import shrinkage_of
+from regplane.components.engine.display import widgets
+from regplane.components.engine.display.chart import Chart, span
+from regplane.components.engine.display.markup import NOTHING, detail, join, say
+from regplane.components.engine.display.names import listing
+from regplane.components.engine.display.numbers import plain
+from regplane.components.engine.display.terms import explained
+from regplane.components.engine.display.ticks import number_ticks
+from regplane.components.engine.scene import draw_scene
+from regplane.components.engine.views import penalties
+from regplane.components.engine.views.compare import constraint
+from regplane.components.engine.views.compare.log_scale import log_ticks
+from regplane.components.engine.views.compare.models import HIDES
+from regplane.components.engine.views.view import Content, Fact, column_name
+from regplane.regression.estimators.cross_validation import Validation
+from regplane.regression.estimators.least_squares import least_squares_surface
+from regplane.regression.estimators.shrinkage import Penalty, Shrinkage
+
+# About this many error bars stand on the cross-validation curve.
+BARS = 20
+# Logistic paths take hundreds of fits, so they are traced for up to this many rows × terms.
+MAX_LOGISTIC_CELLS = 500_000
+# Names of paths keep this share of the chart's height between them.
+LABEL_GAP = 0.2
+
+
+def draw(analysis: Analysis, method: Penalty) -> Content:
+    shrinkage, surface, fit = shrinkage_of(analysis, method), analysis.surface, analysis.fit
+    scatter = draw_scene(analysis, skip=HIDES)
+    if surface.penalty and not analysis.arranged.group:
+        nodes = scatter.nodes_of(least_squares_surface(analysis.regression))
+        scatter.outline("unshrunk", nodes, "muted", 1.8, dash=True)
+        scatter.name_surface(penalties.unshrunk_name(analysis), nodes, "muted")
+    kept = int(np.count_nonzero(surface.coefficients[fit.first_slope :]))
+    facts = {"kept": Fact.of(kept, str)}
+    parts = [constraint.figure(analysis, shrinkage) or _zeros(analysis, method)]
+    if fit.family == "logistic" and fit.x.size > MAX_LOGISTIC_CELLS:
+        limit = f"{MAX_LOGISTIC_CELLS // len(fit.names):,}"
+        parts.append(say(f"For this logistic model, the paths are drawn for up to {limit} rows."))
+    else:
+        validation = analysis.remember((method, "validation"), shrinkage.validate)
+        parts.append(_paths(analysis, shrinkage))
+        if validation:
+            facts["best_penalty"] = Fact.of(validation.penalties[validation.best], plain)
+            parts.append(_errors(analysis, shrinkage, validation))
+        parts.append(_advice(analysis, shrinkage, validation))
+    parts += [
+        penalties.coefficients(analysis, method, keyed=True),
+        penalties.method_note(analysis, method),
+    ]
+    return Content(scatter, join(parts), facts)
+
+
+def _zeros(analysis: Analysis, method: Penalty) -> Markup:
+    if method == "ridge" or not analysis.surface.penalty:
+        return NOTHING
+    slopes = range(analysis.fit.first_slope, len(analysis.design.terms))
+    gone = [column_name(analysis, c) for c in slopes if not analysis.surface.coefficients[c]]
+    if len(gone) == len(slopes):
+        return say("Every slope is now exactly 0.")
+    return say(f"The lasso has dropped {listing(gone, 3)}." if gone else "No slope is 0 yet.")
+
+
+def _paths(analysis: Analysis, shrinkage: Shrinkage) -> Markup:
+    def unmarked() -> Chart:
+        stops, coefficients = shrinkage.traces()
+        paths = shrinkage.standardised(coefficients).T
+        chart = _over_penalties(shrinkage, "Standardised slopes", span(paths, 0))
+        chart.line(0, 0, "zero")
+        for column, heights in enumerate(paths, analysis.fit.first_slope):
+            chart.curve(np.log10(stops), heights, penalties.colour_of(analysis, column))
+        gap = LABEL_GAP * (chart.y_range[1] - chart.y_range[0])
+        named: list[float] = []
+        for slope in np.argsort(-np.abs(paths[:, 0])).tolist():
+            height, column = float(paths[slope, 0]), slope + analysis.fit.first_slope
+            if all(abs(height - other) > gap for other in named):
+                named.append(height)
+                style = f"keyed {penalties.colour_of(analysis, column)}"
+                chart.label(chart.x_range[0], height, column_name(analysis, column, 20), style)
+        return chart
+
+    chart = _marked(analysis.remember((shrinkage.method, "paths"), unmarked), analysis)
+    heights = shrinkage.standardised(analysis.surface.coefficients)
+    chart.dots(np.full(len(heights), _place(chart, analysis)), heights, "plane")
+    return chart.html("Each standardised slope as λ grows", "by-penalty paths")
+
+
+def _errors(analysis: Analysis, shrinkage: Shrinkage, validation: Validation) -> Markup:
+    places, errors = np.log10(validation.penalties), validation.errors
+
+    def unmarked() -> Chart:
+        low, high = errors - validation.std_errors, errors + validation.std_errors
+        bottom, top = span(low, high)
+        loss = "deviance" if analysis.fit.family == "logistic" else "squared error"
+        title = f"Cross-validation: mean {loss} on held-out rows"
+        chart = _over_penalties(shrinkage, title, (max(bottom, 0), top))
+        bars = slice(None, None, math.ceil(len(places) / BARS))
+        chart.segments(places[bars], low[bars], places[bars], high[bars], "contour")
+        chart.curve(places, errors, "points thick")
+        chart.dots(places[validation.best], errors[validation.best], "least")
+        chart.label(places[validation.best], errors[validation.best], "lowest", "plane")
+        return chart
+
+    chart = _marked(analysis.remember((shrinkage.method, "errors"), unmarked), analysis)
+    return chart.html("The cross-validation error as λ grows", "by-penalty errors")
+
+
+def _over_penalties(shrinkage: Shrinkage, title: str, heights: tuple[float, float]) -> Chart:
+    low, high = np.log10(shrinkage.penalties[[0, -1]]).tolist()
+    chart = Chart("λ, on a log scale", title, (low, high), heights)
+    chart.x_ticks, chart.y_ticks = log_ticks(low, high), number_ticks(*heights, 4)
+    return chart
+
+
+def _place(chart: Chart, analysis: Analysis) -> float:
+    """A penalty beyond the chart, such as zero, is marked at its edge."""
+    penalty = analysis.surface.penalty
+    return min(
+        max(math.log10(penalty) if penalty else -math.inf, chart.x_range[0]), chart.x_range[1]
+    )
+
+
+def _marked(remembered: Chart, analysis: Analysis) -> Chart:
+    chart = copy(remembered)
+    chart.paths = list(remembered.paths)
+    place = _place(chart, analysis)
+    chart.curve([place, place], chart.y_range, "plane dashed")
+    return chart
+
+
+def _advice(analysis: Analysis, shrinkage: Shrinkage, validation: Validation | None) -> Markup:
+    units = "rows" if analysis.fit.clusters is None else "clusters"
+    if validation is None:
+        return say(f"Cross-validation needs at least three {units}.")
+    best, simplest = (
+        widgets.button(f"λ = {plain(penalty)}", {shrinkage.method: penalty}, class_="inline")
+        for penalty in validation.penalties[[validation.best, validation.simplest]].tolist()
+    )
+    kept = "" if analysis.fit.clusters is None else ", which keeps each cluster whole"
+    opening = join(
+        [
+            f"In {validation.folds}-fold ",
+            explained("cross-validation"),
+            f"{kept}, the error is lowest at ",
+        ]
+    )
+    if validation.simplest == validation.best:
+        return detail(opening, best, ".")
+    return detail(opening, best, ", and within one standard error of that at ", simplest, ".")

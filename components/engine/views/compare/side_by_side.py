@@ -1,0 +1,88 @@
+"""Several fits of the same rows, in columns."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from markupsafe import Markup
+
+from regplane.components.engine.analysis import Analysis
+from regplane.components.engine.display.markup import hint, table, tag
+from regplane.components.engine.display.names import term_name
+from regplane.components.engine.display.numbers import fraction, number
+from regplane.components.engine.display.terms import explained
+from regplane.components.engine.views.penalties import loss_name
+from regplane.regression.comparison import leave_one_out
+
+ABSENT = "–"
+
+
+def coefficients(fits: Sequence[Analysis], headings: Sequence[object]) -> Markup:
+    cells: dict[frozenset[str], list[str]] = {}
+    # The largest model sets the order of the rows.
+    for place in sorted(range(len(fits)), key=lambda place: -len(fits[place].fit.names)):
+        fit = fits[place].fit
+        for column, term in enumerate(fits[place].design.terms):
+            # a:b and b:a are one term.
+            key = frozenset(factor.name for factor in term)
+            row = cells.setdefault(key, [term_name(term, 20), *[ABSENT] * len(fits)])
+            row[1 + place] = number(fit.estimates[column], fit.std_errors[column])
+    return table(["Coefficient", *headings], list(cells.values()), "beside")
+
+
+def figures(fits: Sequence[Analysis], headings: Sequence[object]) -> Markup:
+    """For fits of one response. The best of each figure is in bold."""
+    plain = [each.fit for each in fits]
+    is_linear = plain[0].family == "linear"
+    rows = [[loss_name(fits[0]), *(number(fit.rss) for fit in plain)]]
+    # Without an intercept, R² is measured about zero and not about the mean.
+    if is_linear and len({fit.intercept for fit in plain}) == 1:
+        rows.append(
+            _ranked(
+                explained("adjusted R²", "Adjusted R²"),
+                [fit.adj_r_squared for fit in plain],
+                max,
+                fraction,
+            )
+        )
+    rows.append(_ranked(explained("AIC"), [fit.aic for fit in plain], min, _criterion))
+    rows.append(_ranked(explained("BIC"), [fit.bic for fit in plain], min, _criterion))
+    if is_linear:
+        name = explained("leave-one-out error", "Leave-one-out error")
+        rows.append(_ranked(name, list(map(_left_out, fits)), min, number))
+    return table(["Fit", *headings], rows, "beside figures")
+
+
+def notes(fits: Sequence[Analysis]) -> Markup:
+    fit, sentences = fits[0].fit, ["Bold marks the best."]
+    if fit.family == "logistic":
+        sentences.append(
+            "Adjusted R² and leave-one-out error are about squared errors, so a logistic fit has "
+            "neither."
+        )
+    elif len({each.fit.intercept for each in fits}) > 1:
+        sentences.append("R² cannot compare a model with an intercept and one without.")
+    if fit.se in ("cluster", "newey-west"):
+        sentences.append("Unlike a test, these figures treat the rows as independent.")
+    return hint(" ".join(sentences))
+
+
+def _left_out(analysis: Analysis) -> float:
+    return analysis.remember("leave one out", lambda: leave_one_out(analysis.fit))
+
+
+def _criterion(value: float) -> str:
+    """Only its differences matter, so it keeps a decimal however large it is."""
+    return number(value, 1)
+
+
+def _ranked(
+    name: str,
+    values: list[float],
+    choose: Callable[[list[float]], float],
+    write: Callable[[float], str],
+) -> list[str]:
+    texts = [write(value) for value in values]
+    if any(map(math.isnan, values)) or len(set(texts)) == 1:
+        return [name, *texts]
+    best = write(choose(values))
+    return [name, *(tag("strong", text) if text == best else text for text in texts)]

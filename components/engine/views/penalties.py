@@ -1,0 +1,94 @@
+"""What every view says and offers when the fit is ridge or the lasso."""
+
+from dataclasses import replace
+
+from markupsafe import Markup
+
+from regplane.components.engine.analysis import Analysis
+from regplane.components.engine.analysis.penalty import PENALTIES, shrinkage_of
+from regplane.components.engine.display import widgets
+from regplane.components.engine.display.markup import hint, join, say, table, tag, tinted
+from regplane.components.engine.display.names import term_name
+from regplane.components.engine.display.numbers import fraction, number, plain
+from regplane.components.engine.display.terms import explained
+from regplane.regression.estimators.shrinkage import Penalty
+
+NAMES = {"ridge": "Ridge", "lasso": "The lasso"}
+COLOURS = 7
+
+
+def loss_name(analysis: Analysis) -> str:
+    return "Deviance" if analysis.fit.family == "logistic" else "RSS"
+
+
+def unshrunk_name(analysis: Analysis) -> str:
+    return "no penalty" if analysis.fit.family == "logistic" else "least squares"
+
+
+def slider(analysis: Analysis, method: Penalty) -> Markup:
+    """On a log scale, after a first stop at zero."""
+    stops = (0.0, *shrinkage_of(analysis, method).penalties.tolist())
+    setting = PENALTIES[method]
+    return widgets.slider(replace(setting, step=1, stops=stops), analysis.link[setting])
+
+
+def remove_button() -> Markup:
+    return widgets.button("Remove the penalty", dict.fromkeys(PENALTIES))
+
+
+def objection(analysis: Analysis) -> str:
+    """For a view that is about the fit with no penalty."""
+    if not analysis.surface.penalty:
+        return ""
+    cause = f"This view needs a fit with no penalty, and this one is {analysis.surface.method}. "
+    return join([cause, remove_button()])
+
+
+def colour_of(analysis: Analysis, column: int) -> str:
+    return f"path-{(column - analysis.fit.first_slope) % COLOURS}"
+
+
+def coefficients(analysis: Analysis, method: Penalty, keyed: bool = False) -> Markup:
+    """Beside those of least squares. If `keyed`, each name has the colour of its path."""
+    fit, surface = analysis.fit, analysis.surface
+    errors = fit.std_errors.tolist()
+    rows: list[tuple[object, ...]] = []
+    for column, term in enumerate(analysis.design.terms):
+        name: object = term_name(term, 24)
+        if keyed and term:
+            name = tag("span", name, class_=f"keyed {colour_of(analysis, column)}")
+        shrunk = surface.coefficients[column]
+        shown = tinted(number(shrunk, errors[column]) if shrunk else "0")
+        rows.append((name, number(fit.estimates[column], errors[column]), shown))
+    rows.append((loss_name(analysis), number(fit.rss), number(surface.sum_of_squares)))
+    if fit.family == "linear":
+        rows.append(("R²", fraction(fit.r_squared), fraction(surface.r_squared)))
+    headings = ["Term", unshrunk_name(analysis).capitalize(), method.capitalize()]
+    return table(headings, rows, "shrunk detail" if keyed else "shrunk")
+
+
+def method_note(analysis: Analysis, method: Penalty) -> Markup:
+    if analysis.fit.intercept:
+        return hint(
+            "Predictors are standardised, the intercept is free, and there are no p-values."
+        )
+    scale = "root mean square" if method == "ridge" else "standard deviation"
+    return hint(f"Each predictor is divided by its {scale}, and there are no p-values.")
+
+
+def fit_panel(analysis: Analysis) -> Markup:
+    method: Penalty = "ridge" if analysis.surface.method == "ridge" else "lasso"
+    opening = (
+        f" with λ = {plain(analysis.surface.penalty)} keeps the slopes small, at "
+        "the cost of a worse fit to these rows. Shrunken slopes are biased, so the usual tests do "
+        "not apply."
+    )
+    choose = widgets.button("Choose λ", {"view": "compare"})
+    return join(
+        [
+            say(explained(method, NAMES[method]), opening),
+            coefficients(analysis, method),
+            widgets.buttons(choose, remove_button()),
+            method_note(analysis, method),
+        ]
+    )

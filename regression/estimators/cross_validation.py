@@ -1,0 +1,55 @@
+"""Which rows are held out together, and what their errors say about a penalty."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from regplane.regression.inference import Fit
+from regplane.regression.stream import uniforms
+from regplane.regression.table import Floats, Rows
+
+FOLDS = 10
+FEWEST_FOLDS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    """For each of some rising penalties, the mean error on held-out rows, as cv.glmnet gives it."""
+
+    folds: int
+    penalties: Floats
+    errors: Floats
+    std_errors: Floats
+
+    @classmethod
+    def of(cls, penalties: Floats, errors: Floats, sizes: Floats) -> "Validation":
+        """`errors` has a row for each fold, and `sizes` each fold's total weight."""
+        shares = sizes / sizes.sum()
+        mean = shares @ errors
+        # Scaled, since the square of a squared error can overflow.
+        scale = errors.max() or 1
+        variance = shares @ ((errors - mean) / scale) ** 2 / (len(sizes) - 1)
+        return cls(len(sizes), penalties, mean, scale * np.sqrt(variance))
+
+    @property
+    def best(self) -> int:
+        """Of penalties that tie, the largest."""
+        return self._last_within(self.errors.min())
+
+    @property
+    def simplest(self) -> int:
+        """The largest penalty whose error is within one standard error of the best."""
+        return self._last_within(self.errors[self.best] + self.std_errors[self.best])
+
+    def _last_within(self, limit: float) -> int:
+        return int(np.flatnonzero(self.errors <= limit)[-1])
+
+
+def held_out_rows(fit: Fit) -> list[Rows]:
+    """As R's `set.seed(1); (rank(runif(n)) - 1) %% 10` deals them. A cluster stays together."""
+    count = fit.cluster_count
+    folds = np.empty(count, dtype=np.intp)
+    folds[np.argsort(uniforms(1, count), kind="stable")] = np.arange(count) % FOLDS
+    if fit.clusters is not None:
+        folds = folds[fit.clusters]
+    return [np.flatnonzero(folds == fold) for fold in range(min(count, FOLDS))]

@@ -1,0 +1,91 @@
+"""A linear model under ridge or the lasso: its surface at any λ, and the λ that predicts best."""
+
+import math
+from functools import lru_cache
+from typing import Literal
+
+import numpy as np
+
+from regplane.regression.estimators.cross_validation import (
+    FEWEST_FOLDS,
+    Validation,
+    held_out_rows,
+)
+from regplane.regression.estimators.lasso import LassoPath
+from regplane.regression.estimators.moments import Moments
+from regplane.regression.estimators.ridge import RidgePath
+from regplane.regression.lazy import cached_property
+from regplane.regression.model import Regression
+from regplane.regression.surface import Surface
+from regplane.regression.table import Floats, Rows
+
+Penalty = Literal["ridge", "lasso"]
+PATHS: dict[Penalty, type[RidgePath | LassoPath]] = {"ridge": RidgePath, "lasso": LassoPath}
+STOPS_A_DECADE = 50
+# The paths are traced at one in this many of the penalties.
+STRIDE = 5
+
+
+class Shrinkage:
+    def __init__(self, regression: Regression, method: Penalty) -> None:
+        self.regression, self.method = regression, method
+        fit = self.fit = regression.fit
+        # With a mean of 1, so that their units do not change what λ means.
+        self.weights = None if fit.weights is None else fit.weights / fit.weights.mean()
+        self.moments = Moments.of(fit.x, fit.y, self.weights, fit.intercept)
+        self.path = PATHS[method](self.moments)
+
+    def surface(self, penalty: float) -> Surface:
+        coefficients, rss = self.path.coefficients(np.array([penalty])), self.fit.rss
+        if penalty:
+            total = self.fit.n if self.fit.weights is None else float(self.fit.weights.sum())
+            rss = max(rss, total * float(self.moments.mean_squared_errors(coefficients)[0]))
+        return Surface(self.method, self.regression, coefficients[0], rss, penalty=penalty)
+
+    def standardised(self, coefficients: Floats) -> Floats:
+        """The slopes among them, times their columns' scales."""
+        scales = self.path.scales
+        return coefficients[..., self.fit.first_slope :] * np.where(np.isinf(scales), 0, scales)
+
+    @cached_property
+    def penalties(self) -> Floats:
+        """Evenly spaced in the log, from one that changes little to one that flattens the fit."""
+        if isinstance(self.path, LassoPath):
+            top = math.ceil(2 * math.log10(self._flattening() or 1)) / 2
+            return _log_spaced(top - 3.5, top)
+        middle = round(math.log10(self.fit.n))
+        return _log_spaced(middle - 4, middle + 2.5)
+
+    def traces(self) -> tuple[Floats, Floats]:
+        """Some of the penalties, and a row of coefficients for each."""
+        penalties = self.penalties[::STRIDE]
+        return penalties, self.path.coefficients(penalties)
+
+    def validate(self) -> Validation | None:
+        """None when there are too few rows, or clusters, to hold any out."""
+        folds = held_out_rows(self.fit)
+        return self._validate(folds) if len(folds) >= FEWEST_FOLDS else None
+
+    def _flattening(self) -> float:
+        """The least penalty at which the lasso sets every slope to zero."""
+        return float(np.abs(self.path.target).max(initial=0))
+
+    def _validate(self, folds: list[Rows]) -> Validation:
+        fit, parts = self.fit, []
+        for rows in folds:
+            weights = None if self.weights is None else self.weights[rows]
+            parts.append(
+                Moments.of(fit.x[rows], fit.y[rows], weights, fit.intercept, self.moments.origin)
+            )
+        errors = []
+        for held_out in parts:
+            first, *rest = (part for part in parts if part is not held_out)
+            path = PATHS[self.method](first.joined(rest))
+            errors.append(held_out.mean_squared_errors(path.coefficients(self.penalties)))
+        return Validation.of(self.penalties, np.array(errors), np.array([p.count for p in parts]))
+
+
+@lru_cache(64)
+def _log_spaced(low: float, high: float) -> Floats:
+    powers = np.linspace(low, high, round((high - low) * STOPS_A_DECADE) + 1)
+    return np.array([float(f"{10**power:.3g}") for power in powers.tolist()])
