@@ -11,6 +11,7 @@ from tests.benchmarks import (
     models,
     notebook,
     room,
+    site,
     tables,
 )
 
@@ -33,6 +34,7 @@ BENCHMARKS = {
         loads.bystander,
         loads.caches,
         room.room,
+        site.site,
         tables.tables,
         browser.soak,
     )

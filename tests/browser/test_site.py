@@ -159,3 +159,9 @@ def test_one_file_works_offline_and_keeps_a_student_s_tables(page, site, tmp_pat
         page.expect("#equation", "weeks")
     finally:
         page.cdp("Network.emulateNetworkConditions", offline=False, **network)
+
+
+def test_a_learning_platform_keeps_its_own_query(page, site):
+    visit(page, f"{site.address}/course.html?forcedownload=0")
+    page.until(lambda: "course.html?forcedownload=0#data=marks" in page.driver.current_url)
+    assert "forcedownload" not in page.text("#message")

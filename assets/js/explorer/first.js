@@ -3,19 +3,16 @@
 import { OF_THE_PAGE, without } from "./address.js";
 import { byId } from "./dom.js";
 
-// They change no frame, so one answer serves whatever their values.
-const IDLE_KEYS = ["camera", ...OF_THE_PAGE];
-
 function subject(query) {
-  const link = without(query, IDLE_KEYS);
+  const link = without(query, OF_THE_PAGE);
   link.sort();
   return String(link);
 }
 
-/** The answer, with those keys as the link has them. */
+/** The answer, with the keys of the page as the link has them. They change no frame. */
 function adapted(answer, query) {
   const link = new URLSearchParams(answer.link), asked = new URLSearchParams(query);
-  for (const key of IDLE_KEYS) {
+  for (const key of OF_THE_PAGE) {
     link.delete(key);
     for (const value of asked.getAll(key)) link.append(key, value);
   }
@@ -25,7 +22,9 @@ function adapted(answer, query) {
 /** Only the first request for a frame is answered so: after that, the data may have changed. */
 export function withFirstAnswers(transport) {
   const { lessons = {}, frames = {} } = JSON.parse(byId("first-answers")?.textContent ?? "{}");
-  const waiting = Object.entries(frames);
+  // After a reload, the address holds the link in full.
+  const waiting = Object.entries(frames)
+    .flatMap(([query, answer]) => [[query, answer], [answer.link, answer]]);
   return {
     ...transport,
     lesson: (name) => Object.hasOwn(lessons, name) ? lessons[name] : transport.lesson(name),

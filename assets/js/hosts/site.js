@@ -12,7 +12,11 @@ import { inBrowser } from "./site/transport.js";
 const REST_MS = 20_000;
 
 // A figure's link comes after a #, so that all the figures on a page are one download.
-const mark = location.hash.includes("=") ? "#" : "?";
+// So does the link of a file to which a learning platform has given a query of its own.
+const keys = [...new URLSearchParams(location.search).keys()];
+const isOurs = (key) => SITE.keys.includes(key.replace(/\..*/s, "."));
+const onPlatform = SITE.oneFile && keys.length > 0 && !keys.some(isOurs);
+const mark = onPlatform || location.hash.includes("=") ? "#" : "?";
 const locate = (query, after = "?") => `${location.href.replace(/[?#].*/s, "")}${after}${query}`;
 
 const files = new Files(), python = new Python(files);

@@ -55,7 +55,8 @@ def linked_page(root: str, plotly: str, entry: str, body: Markup, after: str = "
     """A document that fetches its files from under `root`. `entry` is the host's module."""
     head = [
         Markup('<link rel="icon" href="{}/assets/icon.svg">').format(root),
-        Markup('<link id="plotly" rel="preload" as="script" href="{}{}">').format(root, plotly),
+        # With no `rel`, it is not fetched yet: it would take bandwidth from the first picture.
+        Markup('<link id="plotly" href="{}{}">').format(root, plotly),
         *(
             Markup('<link rel="stylesheet" href="{}/assets/{}">').format(root, s)
             for s in STYLESHEETS

@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from regplane.components.engine.course import Course
 from regplane.components.engine.engine import Engine
+from regplane.components.engine.frames.registry import SETTINGS
 from regplane.components.hosts.page.files import ASSETS
 from regplane.components.hosts.page.first import first_answers
 from regplane.components.hosts.page.packed import TITLE, json_script, packed_page
@@ -38,6 +39,8 @@ def site_files(course: Course, fetched: Path, title: str, opening: str, one_file
             files[path] = f'regplaneParts["{id}"] = "{text}";\n'.encode()
     site = {
         "parts": listed,
+        "oneFile": one_file,
+        "keys": list(SETTINGS),
         "opening": opening,
         "worker": (ASSETS / "js/hosts/site/worker.js").read_text("utf-8"),
         "course": {
