@@ -100,6 +100,9 @@ def test_ten_figures_share_a_download_and_wait_until_they_are_seen(page, site):
         painting = "document.querySelector('#scene').dataset.painter === 'webgl'"
         only = [i == index for i in range(10)]
         page.until(lambda painting=painting, only=only: each(painting) == only)
+    # So a slide deck puts a slide away.
+    page.js("document.body.style.display = 'block'; document.body.hidden = true")
+    page.until(lambda: not any(each(painting)))
     assert each("window.working ?? false") == [i in (0, 6) for i in range(10)]
     sent = [path for path, status in site.served if status == 200]
     assert len(sent) == len(set(sent))

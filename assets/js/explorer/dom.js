@@ -1,5 +1,7 @@
 // Small helpers for the page.
 
+import { watchSight } from "../scene/sight.js";
+
 export const byId = (id) => document.getElementById(id);
 
 export function element(name, properties = {}, ...children) {
@@ -26,13 +28,7 @@ export function loadScript(src) {
 /** Resolves as soon as the page can be seen. In an iframe, that may take some scrolling. */
 export function inSight() {
   if (parent === self) return Promise.resolve();
-  return new Promise((resolve) => {
-    new IntersectionObserver((entries, observer) => {
-      if (!entries.at(-1).isIntersecting) return;
-      observer.disconnect();
-      resolve();
-    }).observe(byId("page"));
-  });
+  return new Promise((resolve) => watchSight(byId("page"), (seen) => seen && resolve()));
 }
 
 export function isTyping(target) {

@@ -3,6 +3,7 @@
 import { mountAddress, OF_THE_PAGE } from "../explorer/address.js";
 import { byId, element } from "../explorer/dom.js";
 import { start } from "../explorer/start.js";
+import { watchSight } from "../scene/sight.js";
 import { Files } from "./site/files.js";
 import { loadPlotly, SITE } from "./site/parts.js";
 import { Python } from "./site/python.js";
@@ -26,7 +27,7 @@ page.python = python;
 const bar = element("progress"), label = element("label", { id: "starting" }, "", bar);
 python.addEventListener("progress", ({ detail: { share, doing } }) => {
   [label.firstChild.data, bar.value] = [`${doing}… `, share];
-  byId("page").append(label);
+  byId("figure").append(label);
 });
 python.addEventListener("started", () => label.remove());
 
@@ -36,11 +37,11 @@ mountAddress(page.explorer, (link) => {
 }, mark);
 
 let resting;
-new IntersectionObserver((entries) => {
+watchSight(byId("page"), (seen) => {
   clearInterval(resting);
-  if (!entries.at(-1).isIntersecting) resting = setInterval(() => python.rest(), REST_MS);
+  if (!seen) resting = setInterval(() => python.rest(), REST_MS);
   else python.start().catch(() => page.explorer.settle(0));
-}).observe(byId("page"));
+});
 
 // The first frame was made without the visitor's own files in its menu.
 files.titles().then((titles) => Object.keys(titles).length && page.explorer.settle(0));

@@ -6,6 +6,7 @@
 
 import { Camera, lensOf } from "./camera.js";
 import { listen } from "./gestures.js";
+import { watchSight } from "./sight.js";
 import { NoWebGL, Renderer } from "./gl.js";
 import { labelsOf, readFonts, showLabels } from "./labels.js";
 import { lookOf, marksOf } from "./marks.js";
@@ -61,9 +62,7 @@ export class Scene extends EventTarget {
     this.restyle();
     new ResizeObserver(() => this.restyle()).observe(element);
     if (!this.#inSight) {
-      new IntersectionObserver((seen) => this.#sighted(seen.at(-1).isIntersecting)).observe(
-        element,
-      );
+      watchSight(element, (seen) => this.#sighted(seen));
     }
     listen(element, {
       turn: (...by) => this.#content?.scene.flat || this.camera.turn(...by),
