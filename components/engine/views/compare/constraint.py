@@ -26,8 +26,8 @@ def figure(analysis: Analysis, shrinkage: Shrinkage) -> Markup:
     if not best.any():
         return NOTHING
     first = analysis.fit.first_slope
-    half = 1.05 * float(np.abs(best).max())
-    across, up = ((0.4 * end - half, 0.4 * end + half) for end in best.tolist())
+    half = 1.25 * float(np.abs(best).max())
+    across, up = ((0.25 * end - half, 0.25 * end + half) for end in best.tolist())
     chart = Chart(
         column_name(analysis, first, 16), column_name(analysis, first + 1, 16), across, up
     )

@@ -7,7 +7,7 @@ from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.analysis.refitting import origin_of, refitted
 from regplane.components.engine.display import widgets
 from regplane.components.engine.display.chart import Chart
-from regplane.components.engine.display.markup import NOTHING, hint, join, say, tinted
+from regplane.components.engine.display.markup import NOTHING, detail, hint, join, say, tinted
 from regplane.components.engine.display.numbers import number
 from regplane.components.engine.scene import draw_scene
 from regplane.components.engine.settings.kinds import Whole
@@ -73,7 +73,7 @@ def draw(shown: Analysis) -> Content:
         "Each row serves once as a new point, and is predicted by the fit to all the others. "
         f"The model shown is {shown.resolved.model.formula}."
     )
-    parts = [scores, _chart(errors, degree), say(verdict), hint(method)]
+    parts = [scores, _chart(errors, degree), detail(verdict), hint(method)]
     return Content(draw_scene(shown, skip=HIDES), join(parts), facts)
 
 
@@ -112,9 +112,9 @@ def _chart(errors: Errors, degree: int) -> Markup:
     low, high = float(training.min()), float(min(np.nanmax(both), ceiling)) + 0.1
     low -= 0.12 * (high - low)  # Room for the lower curve's name.
     degrees = np.arange(1, len(training) + 1)
-    title = "Mean squared error, on a log scale"
+    title = "Mean squared error (log scale)"
     chart = Chart("Degree", title, (0.6, len(degrees) + 0.4), (low, high))
-    chart.x_ticks = tuple((each, str(each)) for each in degrees.tolist())
+    chart.x_ticks = tuple((each, str(each)) for each in degrees[:: 2 if len(degrees) > 7 else 1].tolist())
     chart.y_ticks = log_ticks(low, high)
     chart.curve([degree, degree], [low, high], "zero dashed")
     chart.curve(degrees, training, "plane thick")

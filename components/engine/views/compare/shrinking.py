@@ -66,8 +66,8 @@ def _zeros(analysis: Analysis, method: Penalty) -> Markup:
     slopes = range(analysis.fit.first_slope, len(analysis.design.terms))
     gone = [column_name(analysis, c) for c in slopes if not analysis.surface.coefficients[c]]
     if len(gone) == len(slopes):
-        return say("Every slope is now exactly 0.")
-    return say(f"The lasso has dropped {listing(gone, 3)}." if gone else "No slope is 0 yet.")
+        return detail("Every slope is now exactly 0.")
+    return detail(f"The lasso has dropped {listing(gone, 3)}." if gone else "No slope is 0 yet.")
 
 
 def _paths(analysis: Analysis, shrinkage: Shrinkage) -> Markup:
@@ -85,6 +85,8 @@ def _paths(analysis: Analysis, shrinkage: Shrinkage) -> Markup:
             if all(abs(height - other) > gap for other in named):
                 named.append(height)
                 style = f"keyed {penalties.colour_of(analysis, column)}"
+                # A projector has room for the first name only.
+                style += " detail" if len(named) > 1 else ""
                 chart.label(chart.x_range[0], height, column_name(analysis, column, 20), style)
         return chart
 
@@ -100,8 +102,8 @@ def _errors(analysis: Analysis, shrinkage: Shrinkage, validation: Validation) ->
     def unmarked() -> Chart:
         low, high = errors - validation.std_errors, errors + validation.std_errors
         bottom, top = span(low, high)
-        loss = "deviance" if analysis.fit.family == "logistic" else "squared error"
-        title = f"Cross-validation: mean {loss} on held-out rows"
+        loss = "mean deviance" if analysis.fit.family == "logistic" else "mean squared error"
+        title = f"Held-out {loss}"
         chart = _over_penalties(shrinkage, title, (max(bottom, 0), top))
         bars = slice(None, None, math.ceil(len(places) / BARS))
         chart.segments(places[bars], low[bars], places[bars], high[bars], "contour")

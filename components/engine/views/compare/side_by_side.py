@@ -14,6 +14,7 @@ from regplane.components.engine.views.penalties import loss_name
 from regplane.regression.comparison import leave_one_out
 
 ABSENT = "–"
+PROJECTED_ROWS, PROJECTED_LETTERS = 3, 9
 
 
 def coefficients(fits: Sequence[Analysis], headings: Sequence[object]) -> Markup:
@@ -26,7 +27,10 @@ def coefficients(fits: Sequence[Analysis], headings: Sequence[object]) -> Markup
             key = frozenset(factor.name for factor in term)
             row = cells.setdefault(key, [term_name(term, 20), *[ABSENT] * len(fits)])
             row[1 + place] = number(fit.estimates[column], fit.std_errors[column])
-    return table(["Coefficient", *headings], list(cells.values()), "beside")
+    names = [row[0] for row in cells.values()]
+    fits_a_projector = len(names) <= PROJECTED_ROWS and max(map(len, names)) <= PROJECTED_LETTERS
+    kind = "beside" if fits_a_projector else "beside detail"
+    return table(["Term", *headings], list(cells.values()), kind)
 
 
 def figures(fits: Sequence[Analysis], headings: Sequence[object]) -> Markup:
