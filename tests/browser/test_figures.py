@@ -95,11 +95,11 @@ def test_ten_figures_share_a_download_and_wait_until_they_are_seen(page, site):
     def each(script):
         return page.js(f"return [...Array(10).keys()].map((i) => frames[i].eval({script!r}))")
 
+    painting = "document.querySelector('#scene')?.dataset.painter === 'webgl'"
     for index in (0, 6):
         page.js("document.querySelectorAll('iframe')[arguments[0]].scrollIntoView()", index)
-        painting = "document.querySelector('#scene').dataset.painter === 'webgl'"
         only = [i == index for i in range(10)]
-        page.until(lambda painting=painting, only=only: each(painting) == only)
+        page.until(lambda only=only: each(painting) == only)
     # So a slide deck puts a slide away.
     page.js("document.body.style.display = 'block'; document.body.hidden = true")
     page.until(lambda: not any(each(painting)))

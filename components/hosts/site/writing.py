@@ -32,7 +32,9 @@ def write_site(out: Path, files: Mapping[str, bytes]) -> None:
     out = out.resolve()
     require_free(out)
     out.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".regplane-", dir=out.parent) as scratch:
+    # A rename is all or nothing only within one disk, and the folder may be a disk of its own.
+    near = out if out.is_dir() else out.parent
+    with tempfile.TemporaryDirectory(prefix=".regplane-", dir=near) as scratch:
         new = Path(scratch) / "new"
         for name, content in {**files, CONTENTS: json.dumps(list(files)).encode()}.items():
             (new / name).parent.mkdir(parents=True, exist_ok=True)
