@@ -56,14 +56,17 @@ def test_the_scene_keeps_two_fifths_of_a_projector_in_every_lesson_step(page, si
     page.resize(*size)
     page.open("present=1")
     page.js("regplane.scene.show = () => {}")  # Only its size matters.
+    cramped = {}
     for name in lessons.NAMES:
         for number, _ in enumerate(json.loads(lessons.shipped(name))["steps"], 1):
             page.js("return regplane.load(arguments[0])", f"lesson={name}&step={number}")
             assert page.js(SHARE) >= 0.4, (name, number)
-            assert page.scrolling() == [], (name, number)
+            if scrolling := page.scrolling():
+                cramped[name, number] = scrolling
             page.js("document.querySelector('#all-controls').click()")
             assert page.js(SHARE) >= 0.4, (name, number)
             page.js("document.querySelector('#all-controls').click()")
+    assert cramped == {}
 
 
 def test_present_opens_from_a_link_and_can_show_the_numbers(page):

@@ -6,6 +6,7 @@ const CLASSES = [
   ["#message", "filled", "#message p"],
   ["main", "with-room", "#room-card *"],
   ["main", "with-lesson", "#lesson.open"],
+  ["main", "with-message", "#message p"],
   ["main", "plain-panel", "#panel > .model-lines:first-child"],
   ["main", "empty-panel", "#panel:empty"],
 ];
