@@ -24,6 +24,8 @@ LARGEST = 700
 SETTLED = 1e-13
 # Under separation the deviance stalls, while each step still moves some log-odds by about 1.
 STALLED = 1e-9
+# A term that adds less than this to a typical row's log-odds is only rounding.
+NEGLIGIBLE = 1e-13
 
 
 def probability(log_odds: Any) -> Any:
@@ -143,13 +145,16 @@ def logistic(
     x, y, root = start.x, start.y, start.solution.root
     position, curvature, escape = _climb(root.T @ x.T, y, weights)
     coefficients = root @ position
+    # What rounding alone could have made is zero, and is reported as zero.
+    sizes = np.sqrt(np.einsum("ij,ij->j", x, x) / len(y))
+    coefficients[np.abs(coefficients) * sizes < NEGLIGIBLE] = 0
     log_odds = x @ coefficients
     deviance = float(_deviances(log_odds, y, weights).sum())
     separated: list[int] = []
     if escape is position:
         deviance, separated = 0.0, np.flatnonzero(np.abs(root).sum(axis=1)).tolist()
     elif escape is not None:
-        moves = np.abs(root @ escape) * np.abs(x).max(axis=0)
+        moves = np.abs(root @ escape) * sizes
         separated = np.flatnonzero(moves > 1e-5 * moves.max()).tolist()
     spreads, axes = np.linalg.eigh(curvature)
     root = root @ axes / np.sqrt(np.maximum(spreads, 1e-18))

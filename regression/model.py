@@ -17,6 +17,7 @@ from regplane.regression.logistic import LogisticFit, logistic, probability
 from regplane.regression.preparing import BY_HAND as BY_HAND
 from regplane.regression.preparing import (
     as_outcomes,
+    columns_in_use,
     computed_response,
     has_computed_response,
     usable_rows,
@@ -112,7 +113,9 @@ class Regression:
     def _code(self, name: str, values: Mapping[str, float | str]) -> float:
         variable, value = self.design.predictors[name], values.get(name)
         if variable.categorical:
-            value = {variable.column.levels[i]: i for i in variable.levels}.get(str(value))
+            codes = {variable.column.levels[i]: i for i in variable.levels}
+            # factor() names the level for 4.0 “4”.
+            value = codes.get(str(value), codes.get(str(value).removesuffix(".0")))
         elif variable.column.kind == "date" and not isinstance(value, int | float | None):
             value = days_of(value)
         if value is None or isinstance(value, str):
@@ -138,7 +141,7 @@ def fit_model(
     """`omit` holds positions of rows to leave out, counted from 0."""
     transforms, peers = dict(model.transforms), tuple(table.columns)
     _check(model, [table[name] for name in (model.response, *model.predictors)], transforms)
-    for name in model.columns:
+    for name in columns_in_use(table, model):
         if table[name].doubt:
             raise InputError(table[name].doubt)
     stored = table

@@ -115,6 +115,12 @@ def weights_of(column: Column, rows: Rows) -> Floats:
     return weights
 
 
+def columns_in_use(table: Table, model: Model) -> tuple[str, ...]:
+    """The model's own, and those that choose its rows."""
+    choosing = read_condition(model.where, table).columns if model.where else ()
+    return tuple(dict.fromkeys((*model.columns, *choosing)))
+
+
 def usable_rows(table: Table, model: Model, omit: Collection[int]) -> tuple[Rows, dict[str, int]]:
     """Their positions, and how many others went for each reason."""
     usable = np.ones(len(table[model.response].values), dtype=bool)
@@ -128,7 +134,9 @@ def usable_rows(table: Table, model: Model, omit: Collection[int]) -> tuple[Rows
     if model.where:
         condition = read_condition(model.where, table)
         values = {name: table[name].values for name in condition.columns}
-        drop(evaluate(bound(condition, values), values) != 1, f"{model.where} does not hold")
+        holds = evaluate(bound(condition, values), values)
+        drop(holds == 0, f"“{model.where}” does not hold")
+        drop(np.isnan(holds), f"a missing value leaves “{model.where}” undecided")
     for name in model.columns:
         drop(np.isnan(table[name].values), f"{name} is missing")
         if transforms.get(name) == "log":

@@ -36,9 +36,10 @@ def with_formula(link: Link, table: Table, problems: list[Problem]) -> Link:
             problems.append(Problem(str(mistake), setting.key, text, mistake=mistake))
             link = link.without([s.WRITTEN.key]) if setting is s.WRITTEN else link
             continue
-        if setting is s.WRITTEN:
-            formula = _edited(formula, link, table)
-        return with_keys_of(formula, link.without([setting.key]))
+        edited = _edited(formula, link, table) if setting is s.WRITTEN else formula
+        link = with_keys_of(edited, link.without([setting.key]))
+        is_as_typed = s.WRITTEN in link and edited == formula
+        return link.updated({s.WRITTEN.key: text.strip()}) if is_as_typed else link
     return link
 
 

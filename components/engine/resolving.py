@@ -31,6 +31,7 @@ from regplane.components.engine.sources.source import Source
 from regplane.regression.errors import InputError
 from regplane.regression.formula.terms import Formula, read_formula
 from regplane.regression.lazy import cached_property
+from regplane.regression.preparing import columns_in_use
 from regplane.regression.reading import Sheet, suggest_model
 from regplane.regression.specification import Model
 from regplane.regression.table import Remedy, Table
@@ -56,6 +57,10 @@ class Resolved:
     @cached_property
     def model(self) -> Model:
         return _model(self.link, self.table)
+
+    @property
+    def columns_in_use(self) -> tuple[str, ...]:
+        return columns_in_use(self.table, self.model)
 
     def under(self, formula: Formula) -> "Resolved":
         """Another formula, with the same choice of rows and the same kind of fit."""
@@ -143,6 +148,9 @@ def _with_errors(link: Link, table: Table, problems: list[Problem]) -> Link:
             reason = f"it only goes with {s.SE.options[kind]} standard errors"
             problems.append(Problem(reason, detail.key, detail.write(link[detail])[0]))
             link = link.without([detail.key])
+    if link[s.SE] == "cluster" and not link[s.CLUSTERED]:
+        problems.append(Problem("the standard errors are set to Clustered", s.CLUSTERED.key, "0"))
+        link = link.without([s.CLUSTERED.key])
     if _lacks_clusters(link, table):
         choose = Remedy("Choose it", s.CLUSTER.key, ())
         cause = "Standard errors cannot be clustered until a column says which rows go together."

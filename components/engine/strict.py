@@ -60,7 +60,7 @@ def strict_analysis(link: Link, source: Source, caches: Caches) -> Analysis:
     if resolved.problems:
         raise Refusal(resolved.problems[0])
     _require_nothing_dropped(respelled(link, resolved.table), resolved.link)
-    for name in resolved.model.columns:
+    for name in resolved.columns_in_use:
         column = resolved.table[name]
         for question in column.decisions:
             if question.text == column.doubt:
@@ -76,8 +76,8 @@ def strict_analysis(link: Link, source: Source, caches: Caches) -> Analysis:
 def notes(analysis: Analysis) -> list[Problem]:
     """What the user should know about a fit that went ahead."""
     table, regression = analysis.resolved.table, analysis.regression
-    variables = (analysis.response, *analysis.design.predictors.values())
-    decisions = [*table.decisions, *(d for v in variables for d in v.column.decisions)]
+    columns = [table[name] for name in analysis.resolved.columns_in_use]
+    decisions = [*table.decisions, *(d for column in columns for d in column.decisions)]
     decisions += passed_over(analysis.resolved)
     before = [*([] if analysis.source.file else table.notes), *explain.dropped_rows(regression)]
     found = [*map(Problem, before), *map(_as_problem, decisions)]

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
-from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -88,16 +87,22 @@ def checked(node: Node, table: Table) -> Node:
         raise Mistake(f"“{str(node)[:40]}” cannot be used in arithmetic.", node.span)
     if node.is_operator("%in%"):
         left, listed = node.parts
+        if left.kind != "name":
+            raise Mistake("%in% needs the name of a column before it.", left.span)
         options = listed.parts if listed.is_call("c") else (listed,)
-        if len(options) > syntax.MAX_HEIGHT:
-            raise Mistake(f"A list can have {syntax.MAX_HEIGHT} values.", listed.span)
-        tests = [_comparison(syntax.operation("==", left, option), table) for option in options]
-        return syntax.bracketed(reduce(lambda a, b: syntax.operation("|", a, b), tests))
+        return _any_of([_comparison(syntax.operation("==", left, o), table) for o in options])
     if node.is_operator(*COMPARISONS):
         return _comparison(node, table)
     if node.kind == "call":
         return _call(node, table)
     return replace(node, parts=tuple(checked(part, table) for part in node.parts))
+
+
+def _any_of(tests: list[Node]) -> Node:
+    """Joined by halves, so that a long list makes no deep tree."""
+    if (half := len(tests) // 2) == 0:
+        return syntax.bracketed(tests[0])
+    return syntax.bracketed(syntax.operation("|", _any_of(tests[:half]), _any_of(tests[half:])))
 
 
 def _call(node: Node, table: Table) -> Node:

@@ -40,6 +40,7 @@ IN_R = f'{shipped("penguins")}; d <- d[d$sex %in% c("male", "female"), ]'
         'mass ~ 0 + I(flipper > 200) + I(species %in% c("Adelie", "Gentoo")):bill_depth',
         "mass ~ factor(flipper)",
         "mass ~ 1",
+        "mass ~ island:species + species + island",
     ],
 )
 def test_a_formula_has_r_s_columns_in_r_s_order(formula):
@@ -78,6 +79,22 @@ def test_poly_and_scale_keep_the_data_s_constants_in_a_prediction():
     ours = regplane.fit("trees", formula).predict({"girth": 12, "height": 70})
     theirs = f'predict(lm({formula}, d), data.frame(girth = 12, height = 70), interval = "conf")'
     agree([ours.mean, ours.confidence], r(shipped("trees"), theirs))
+
+
+def test_a_factor_s_level_can_be_given_as_a_number():
+    data = {"y": [1, 2, 4, 6], "cylinders": [4, 4, 10, 10]}
+    result = regplane.fit(data, "y ~ factor(cylinders)", reference={"cylinders": 10})
+    assert result.fit.names == ("(Intercept)", "cylinders[4]")
+    assert result.predict({"cylinders": 4.0}).mean == pytest.approx(1.5)
+
+
+def test_a_condition_waits_for_a_column_that_is_in_doubt(tmp_path):
+    (path := tmp_path / "doubt.csv").write_text(
+        "y,x,z\n1,2,1\n2,1,2\n4,4,3+\n3,5,2\n6,6,1\n5,9,2\n"
+    )
+    assert regplane.fit(path, "y ~ x").fit.n == 6
+    with pytest.raises(InputError, match=r"3\+"):
+        regplane.fit(path, "y ~ x", where="z == 2")
 
 
 def test_awkward_names_dates_and_undefined_rows():

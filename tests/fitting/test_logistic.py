@@ -98,7 +98,7 @@ def test_a_number_keeps_its_plane_and_is_told_of_the_switch():
     data = {"y": [0, 0, 1, 0, 1, 1, 1], "x": [1, 2, 3, 4, 5, 6, 20]}
     plane = regplane.fit(data, "y ~ x")
     assert plane.fit.family == "linear"
-    assert "for 1 row it predicts a value below 0 or above 1" in plane.notes[0]
+    assert "is below 0 or above 1 for 1 row" in plane.notes[0]
     assert "family='logistic'" in plane.notes[0]
     assert "below 0" not in regplane.fit(data, "y ~ x", omit=[1, 7]).notes[-1]
 

@@ -61,6 +61,10 @@ OWN_SETTINGS = {
     "y": ["yLin", "yQua", "yExp"],
     "plot": PLOT.options,
     "against": ["x2"],
+    "level": ["0.5", "0.99"],
+    "lag": ["0", "60"],
+    "logodds": ["0.5", "1"],
+    **{key: ["-1.5", "0", "1.5"] for key in ("b0", "b1", "interaction")},
 }
 
 
@@ -92,6 +96,8 @@ def test_a_step_stays_live_whatever_its_own_controls_are_set_to(step):
         ("least-squares", 6, "y=yExp", "bends with x₂", "yQua"),
         ("simple-and-multiple", 5, "x=spending&x=takers", "spending is 12.29", "lower"),
         ("simple-and-multiple", 4, "rho=1", "cannot be told apart", "with x₂,"),
+        ("groups", 2, "reference.species=Gentoo", "species[Chinstrap]", "species[Gentoo]"),
+        ("logistic", 5, "b1=0&b2=0", "no line on the floor divides", "Steeper"),
         ("tapping", 3, "x=finger", "coefficient of finger[little]", "An hour more"),
     ],
 )
@@ -113,6 +119,7 @@ def test_a_step_s_words_follow_its_controls(name, number, change, true, false):
         ("sampling", 5, "interaction=1"),
         ("least-squares", 5, "ridge=30"),
         ("least-squares", 2, "y=yQua"),
+        ("groups", 1, "formula=bill_depth ~ poly(bill_length, 3)"),
     ],
 )
 def test_words_that_are_no_longer_true_are_marked_as_the_step_s_own(name, number, change):

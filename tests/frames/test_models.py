@@ -42,7 +42,7 @@ def test_a_formula_that_the_buttons_can_say_becomes_their_keys():
         *(["log"], ["x2"], ["x1:x2"], ["0"])
     ]
     box = ENGINE.frame("x=x1&x=x2&square=x1&as.x2=centre")["controls"]["controls"]
-    assert 'value="yLin ~ x1 + I(x1^2) + scale(x2, scale = FALSE)"' in box
+    assert ">yLin ~ x1 + I(x1^2) + scale(x2, scale = FALSE)<" in box
 
 
 @pytest.mark.parametrize(
@@ -149,7 +149,14 @@ def test_points_stay_at_zero_and_one_when_a_predictor_is_held():
 @pytest.mark.parametrize(
     ("link", "true", "false"),
     [
-        (LOGISTIC, "the odds that y = 1 are about", "R²"),
+        (LOGISTIC, "the odds that y = 1 are about 67% higher", "R²"),
+        (f"{LOGISTIC}&b1=2", "the odds that y = 1 are multiplied by 10.13 for each", "913"),
+        ("data=penguins&y=sex&x=mass&x=species", "than for rows with species = Adelie", "R²"),
+        (
+            "data=penguins&reference.species=Gentoo&where=flipper < 200",
+            "reference level is Adelie",
+            "[Gentoo]",
+        ),
         (f"{LOGISTIC}&predict=1", "the probability that y = 1 is", "new row"),
         (f"{LOGISTIC}&view=sampling", "the true slope, 1.000. The aim is 95%", "assumptions hold"),
         (f"{LOGISTIC}&curvature=1&view=sampling", "this table’s slope", "true slope"),
@@ -158,6 +165,8 @@ def test_points_stay_at_zero_and_one_when_a_predictor_is_held():
         (f"{LOGISTIC}&n=12&b1=3&b2=3", "Complete separation", "undefined"),
         ("data=sandbox&outcome=binary&family=linear&b1=3", "below 0 or above 1", "True"),
         ("data=sat&weights=takers&view=slopes", "counts every row equally", "VIF"),
+        ("data=penguins&y=sex&x=species", "sex = male are no different", "×10"),
+        ("data=galton&y=sex&x=child&family=linear", "predicted probability that", "predicted sex"),
         ("data=sat&weights=takers", "weighted by takers", "robust"),
         (f"{FAN}&se=hc1&view=sampling", "classical ones reach", "assume errors of equal"),
         ("data=trees&formula=volume ~ I(girth / 12)", "extra unit of I(girth/12)", "intercept,"),

@@ -2,9 +2,11 @@
 
 import { on } from "./dom.js";
 import { read } from "./typed.js";
+import { mountWritten } from "./written.js";
 
 /** `open(query)` loads another link. */
 export function mountControls(explorer, open) {
+  mountWritten(explorer);
   const named = ":is(#source, main) [name]:not([type=range], .typed, #room-card *)";
   // The predictors that this link has had, in order, so that one ticked again takes its old place.
   let order = [];

@@ -66,8 +66,13 @@ def cautions(regression: Regression) -> list[str]:
         sentences.append(
             "A row has leverage 1, so HC3 standard errors are undefined. HC1 can be computed."
         )
-    if fit.family == "linear" and regression.outcomes:
-        sentences.append(f"The response is 1 where {event_of(regression)}, and 0 elsewhere.")
+    for name, level in regression.model.references:
+        variable = regression.design.predictors.get(name)
+        if variable and variable.categorical and (first := variable.level_names[0]) != level:
+            sentences.append(
+                f"No row in the fit has {own_name(variable)} = {shorten(level, 32)}, so the "
+                f"reference level is {shorten(first, 32)}."
+            )
     return sentences
 
 
@@ -83,19 +88,18 @@ def impossible_probabilities(regression: Regression) -> str:
         return ""
     if not regression.has_two_outcomes:
         return ""
-    start = f"This fit estimates the probability that {event_of(regression)}"
+    start = f"The fit is a probability that {event_of(regression)}"
     if beyond := count_impossible(fit):
-        return f"{start}, but for {count(beyond, 'row')} it predicts a value below 0 or above 1."
-    return f"{start}. Logistic regression would keep every prediction between 0 and 1."
+        return f"{start}, but is below 0 or above 1 for {count(beyond, 'row')}."
+    return f"{start}. A logistic fit would always stay between 0 and 1."
 
 
 def _separation(regression: Regression, fit: LogisticFit) -> str:
     response = own_name(regression.response)
     if fit.is_completely_separated:
         return (
-            f"Complete separation: the predictors sort every row’s {response} without error. A "
-            "steeper fit is always better, so the coefficients have no finite estimates. The fit "
-            "that is drawn is one of many that separate the rows."
+            f"Complete separation: the predictors give every row’s {response} without error, so "
+            "no estimate is finite. The fit that is drawn is one of many."
         )
     terms = [regression.design.terms[column] for column in fit.separated]
     names = listing([term_name(term) if term else "the intercept" for term in terms])

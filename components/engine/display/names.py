@@ -52,7 +52,8 @@ def term_name(term: Term, length: int = 32) -> str:
 
 def _factor_name(factor: Factor, length: int) -> str:
     if factor.computed:
-        return factor.computed.name
+        # R numbers the columns of poly(x, 2) as poly(x, 2)1 and poly(x, 2)2.
+        return re.sub(r"(?<=\))\d+$", lambda degree: subscript(degree[0]), factor.computed.name)
     name = variable_name(factor.variable, length)
     if factor.level is not None:
         return f"{name}[{level_name(factor.variable, factor.level, length)}]"

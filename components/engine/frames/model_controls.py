@@ -18,6 +18,10 @@ from regplane.regression.preparing import factors_of
 MAX_PAIRED = 8
 # Letters shown on each side of a mistake.
 CONTEXT = 40
+# A box is tall enough for its text, and for a little more.
+LINE_LETTERS = 18
+SPARE_LETTERS = 8
+MAX_LINES = 8
 # Beyond this, the exponential is too large to fit.
 MAX_EXPONENT = 230
 
@@ -28,10 +32,9 @@ def model_controls(resolved: Resolved, analysis: Analysis | None) -> Markup:
     factors = factors_of(resolved.model)
     numeric = [n for n in predictors if table[n].kind != "category" and n not in factors]
     transformable = [n for n in (link[s.RESPONSE], *numeric) if table[n].kind != "category"]
+    formula = link[s.FORMULA] or link[s.WRITTEN] or str(resolved.model.formula)
     parts = [
-        _text_box(
-            resolved, s.FORMULA, link[s.FORMULA] or str(resolved.model.formula), "y ~ x1 * x2"
-        ),
+        _text_box(resolved, s.FORMULA, formula, "y ~ x1 * x2"),
         *(_transform(resolved, name) for name in transformable if s.WRITTEN not in link),
         _squares(resolved, analysis, numeric),
         _interactions(resolved),
@@ -47,10 +50,11 @@ def model_controls(resolved: Resolved, analysis: Analysis | None) -> Markup:
 def _text_box(resolved: Resolved, setting: Text, text: str, placeholder: str) -> Markup:
     mistake = next((p.mistake for p in resolved.problems if p.key == setting.key), None)
     box = tag(
-        "input",
-        type="text",
+        "textarea",
+        text,
         id=setting.key,
-        value=text,
+        rows=min(1 + (len(text) + SPARE_LETTERS) // LINE_LETTERS, MAX_LINES),
+        enterkeyhint="done",
         placeholder=placeholder,
         autocomplete="off",
         autocapitalize="off",

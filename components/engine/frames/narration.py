@@ -20,7 +20,7 @@ Few = Annotated[list[Prose], Length(12)]
 QUOTATION = re.compile(r"\{(\w+)\}")
 NO_DATA = "(not available)"
 # A step's words are about one table and model, and about these as well.
-ALSO_SUBJECT = (s.OMIT, s.TERM, VIEW)
+ALSO_SUBJECT = (s.OMIT, s.WRITTEN, s.TERM, VIEW)
 
 
 @dataclass(frozen=True)

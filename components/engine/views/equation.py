@@ -26,6 +26,8 @@ def equation(analysis: Analysis) -> Markup:
     left = (
         "ŷ" if analysis.table.truth and not analysis.response.transform else f"predicted {response}"
     )
+    if analysis.regression.outcomes:
+        left = f"P({event_of(analysis.regression, 20)})"
     if isinstance(fit := analysis.fit, LogisticFit):
         left = f"log-odds({event_of(analysis.regression, 20)})"
         if fit.separated and not surface.penalty:

@@ -18,8 +18,14 @@ from regplane.regression.logistic import LogisticFit
 LOG_ODDS = Number("logodds", "Log-odds scale", 0, 0, 1, 0.04, about=Thing.COLUMNS)
 
 
+def _has_log_odds(analysis: Analysis) -> bool:
+    """Whether there is a surface to straighten. Under separation its log-odds mean nothing."""
+    fit = analysis.fit
+    return isinstance(fit, LogisticFit) and not fit.separated and boundary.applies(analysis)
+
+
 def controls(analysis: Analysis) -> Markup:
-    if not boundary.applies(analysis):
+    if not _has_log_odds(analysis):
         return NOTHING
     if (share := analysis.link[LOG_ODDS]) == 1:
         switch = widgets.button("Show probabilities", {LOG_ODDS.key: None})
@@ -31,7 +37,7 @@ def controls(analysis: Analysis) -> Markup:
 def on_chosen_scale(analysis: Analysis) -> Analysis:
     """For drawing only. Every number is still the fit's own."""
     share = analysis.link[LOG_ODDS]
-    is_unbent = share and boundary.applies(analysis)
+    is_unbent = share and _has_log_odds(analysis)
     return analysis.showing(unbent(analysis, share)) if is_unbent else analysis
 
 

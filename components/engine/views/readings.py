@@ -72,9 +72,10 @@ def _computed(analysis: Analysis, column: int, done: set[str]) -> Markup | None:
         return None
     done.update(factor.predictors)
     step = f"each extra unit of {term_name((factor,), IN_FULL)}"
-    if factor.computed and is_condition(factor.computed.part):
+    compared = factor.computed is not None and is_condition(factor.computed.part)
+    if factor.computed and compared:
         step = f"rows where {factor.computed.part} holds than for the others"
-    change = _change(analysis, fit.estimates[column], fit.std_errors[column])
+    change = _change(analysis, fit.estimates[column], fit.std_errors[column], compared)
     about = [design.predictors[name] for name in factor.predictors]
     return _holding(analysis, about, *change, f" for {step}")
 
@@ -89,6 +90,8 @@ def _predicted(analysis: Analysis) -> str:
     """What the terms add up to."""
     if analysis.design.linked:
         return f"log-odds that {event_of(analysis.regression)}"
+    if analysis.regression.outcomes:
+        return f"probability that {event_of(analysis.regression)}"
     return variable_name(analysis.response, IN_FULL)
 
 
@@ -151,21 +154,27 @@ def _holding(analysis: Analysis, about: list[Variable], *middle: object) -> Mark
     return say(capitalised(str(middle[0])), *middle[1:], end)
 
 
-def _change(analysis: Analysis, change: float, error: float) -> list[object]:
-    """What a change on the model's scale means for the response."""
+def _change(analysis: Analysis, change: float, error: float, compared: bool) -> list[object]:
+    """What a change on the model's scale means. If groups are `compared`, “than” follows."""
     response, way = analysis.response, "lower" if change < 0 else "higher"
     if analysis.design.linked:
-        if not 0 < abs(change) < MAX_LOG_CHANGE:
-            return [f"the {_predicted(analysis)} change by ", tinted(number(change, error))]
-        share = tinted(f"{roughly(100 * abs(math.expm1(change)))}%")
-        return [f"the odds that {event_of(analysis.regression)} are about ", share, f" {way}"]
+        if change == 0:
+            return [f"the odds that {event_of(analysis.regression)} are no different"]
+        if abs(change) > MAX_LOG_CHANGE:
+            amount = tinted(number(abs(change), error))
+            return [f"the {_predicted(analysis)} are ", amount, f" {way}"]
+        odds, ratio = f"the odds that {event_of(analysis.regression)} are ", math.exp(change)
+        if ratio >= 2 and not compared:
+            return [f"{odds}multiplied by ", tinted(number(ratio))]
+        return [f"{odds}about ", tinted(f"{roughly(100 * abs(ratio - 1))}%"), f" {way}"]
+    name = _predicted(analysis) if analysis.regression.outcomes else _with_unit(response)
     if change == 0:
-        return [f"the predicted {_with_unit(response)} is no different"]
+        return [f"the predicted {name} is no different"]
     if response.transform == "log" and abs(change) < MAX_LOG_CHANGE:
         share = tinted(f"{roughly(100 * abs(math.expm1(change)))}%")
         return [f"the predicted {own_name(response, IN_FULL)} is about ", share, f" {way}"]
     return [
-        f"the predicted {_with_unit(response)} is ",
+        f"the predicted {name} is ",
         tinted(number(abs(change), error)),
         f" {way}",
     ]
@@ -193,7 +202,8 @@ def _one_coefficient(analysis: Analysis, column: int) -> Markup:
         step = f"each extra standard deviation of {own_name(variable, IN_FULL)}"
     elif variable.column.kind == "date" and not variable.curved:
         step = f"each day that {own_name(variable, IN_FULL)} is later"
-    return _holding(analysis, [variable], *_change(analysis, change, error), f" for {step}")
+    words = _change(analysis, change, error, _is_grouping(variable))
+    return _holding(analysis, [variable], *words, f" for {step}")
 
 
 def _rows_are_runs(analysis: Analysis) -> bool:
@@ -213,7 +223,7 @@ def _turning(analysis: Analysis, variable: Variable, linear: int, square: int) -
     first, then = ("falls", "rises") if bend > 0 else ("rises", "falls")
     low, high = map(variable.apply, variable.extent)
     subject = f"the predicted {variable_name(analysis.response, IN_FULL)}"
-    if analysis.design.linked:
+    if analysis.regression.outcomes:
         subject = f"the probability that {event_of(analysis.regression)}"
     if low < turn < high:
         at = _untransformed(variable, turn)
@@ -245,7 +255,9 @@ def _interaction(analysis: Analysis, variable: Variable, other: Variable) -> Mar
     design, fit = analysis.design, analysis.fit
     name, other_name = own_name(variable, IN_FULL), own_name(other, IN_FULL)
     if variable.categorical or (other.categorical and len(other.levels) > MAX_GROUPS):
-        response = f"the {_predicted(analysis)}" if design.linked else _predicted(analysis)
+        response = (
+            f"the {_predicted(analysis)}" if analysis.regression.outcomes else _predicted(analysis)
+        )
         return say(f"The difference that {name} makes to {response} depends on {other_name}.")
 
     def slope_at(value: float) -> Markup:

@@ -1,0 +1,33 @@
+"""Typing a formula, taking a remedy and morphing to log-odds, in a real browser."""
+
+from selenium.webdriver import Keys
+
+
+def box_text(page):
+    return page.js("return document.querySelector('#formula').value")
+
+
+def test_the_box_and_the_buttons_edit_one_model(page):
+    page.open("data=trees")
+    page.click("Model")
+    page.type("#formula", f"volume ~ poly(girth, 2) + hieght{Keys.ENTER}")
+    page.find(".mistake mark", "hieght")
+    assert "log(girth)" in page.text("#equation")
+    page.click("Use height")
+    page.expect("#equation", "poly(girth, 2)₂")
+    assert box_text(page) == "volume ~ poly(girth, 2) + height"
+    page.click("height", within="[data-key=x]")
+    page.until(lambda: box_text(page) == "volume ~ poly(girth, 2)")
+    page.type("#where", f"height > 70{Keys.ENTER}")
+    page.expect("#message", "6 rows are left out")
+
+
+def test_a_remedy_and_the_log_odds_switch(page):
+    page.open("data=sandbox&errors=fanning&n=200&view=sampling")
+    page.click("Use robust standard errors")
+    page.expect("#panel", "classical ones reach")
+    page.load("data=sandbox&family=logistic")
+    page.click("Show log-odds")
+    page.expect("#caption", "infinite log-odds")
+    page.click("Show probabilities")
+    page.until(lambda: "log-odds" not in page.text("#caption"))
