@@ -45,6 +45,10 @@ export function mountPresenting(scene) {
     for (const control of document.querySelectorAll("main .control")) {
       control.classList.toggle("in-use", matches(control.dataset.key));
     }
+    // A step can name a control under Model, which must then be open.
+    const model = byId("model"), holdsOne = Boolean(named && model?.querySelector(".in-use"));
+    model?.classList.toggle("in-use", holdsOne);
+    if (holdsOne) model.open = true;
   }
 
   on("click", "#present", () => present(!root.classList.contains("presenting")));
