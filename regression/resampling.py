@@ -28,6 +28,9 @@ class Samples:
     def __getitem__(self, which: slice | Rows) -> "Samples":
         return Samples(self.estimates[which], self.margins[which], self.classical[which])
 
+    def widened(self, factor: float, classical_factor: float) -> "Samples":
+        return Samples(self.estimates, factor * self.margins, classical_factor * self.classical)
+
     def classically(self) -> "Samples":
         return replace(self, margins=self.classical)
 

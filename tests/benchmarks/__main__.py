@@ -29,6 +29,7 @@ BENCHMARKS = {
         comparing.compare_sliders,
         models.logistic_fits,
         models.model_frames,
+        models.model_drags,
         hall.hall,
         loads.crowd,
         loads.bystander,

@@ -1,16 +1,22 @@
 """What logistic fits, formulas and honest errors cost, in processor time on one core."""
 
+import asyncio
 import itertools
+import tempfile
 import time
 import timeit
 import tracemalloc
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import statsmodels.api as sm
 
 from regplane.regression.logistic import logistic, probability
+from tests.benchmarks import meter
+from tests.benchmarks.servers import serving
 from tests.links import ENGINE
+from tests.sites import built_site
 
 SEEDS = itertools.count(1)
 LEVELS = itertools.count(0.5, 1e-5)
@@ -25,6 +31,20 @@ SLIDERS = [
     ("data=sandbox&family=logistic", "logodds", LEVELS),
     ("data=sandbox&family=logistic&view=sampling", "seed", SEEDS),
     ("data=sandbox&errors=fanning&se=hc3&view=sampling", "seed", SEEDS),
+    ("data=galton&y=sex&x=child&view=sampling&samples=1000", "level", LEVELS),
+    (
+        "data=sandbox&n=250&errors=autocorrelated&se=newey-west&view=sampling&samples=1000",
+        "lag",
+        itertools.cycle(range(240)),
+    ),
+]
+DRAGS = [
+    ("", "noise"),
+    ("data=sandbox&family=logistic", "seed"),
+    ("data=sandbox&family=logistic", "b1"),
+    ("data=sandbox&family=logistic", "logodds"),
+    ("predict=1", "level"),
+    ("data=mortality&lag=0", "lag"),
 ]
 
 
@@ -60,3 +80,27 @@ def model_frames():
         # The page sends a link as the engine has written it out.
         whole = ENGINE.frame(link)["link"]
         print(f"?{link} {slider}: {_best_ms(partial(frame, whole, slider, values), 30):.2f} ms")
+
+
+def model_drags():
+    """Frames a second in Chromium. The first line is the opening page's."""
+
+    async def rate(url, slider):
+        async with meter.new_page() as page:
+            await meter.visit(page, url)
+            await page.wait_for_function("regplane.explorer.settled", timeout=120_000)
+            await page.evaluate("regplane.python?.call('frames', '{}')")
+            await page.evaluate("document.querySelector('#model').open = true")
+            await page.locator(f"[id='{slider}']").scroll_into_view_if_needed()
+            return await meter.drag_fps(page, slider)
+
+    with (
+        tempfile.TemporaryDirectory() as root,
+        built_site(Path(root)) as built,
+        serving("regplane") as server,
+    ):
+        for link, slider in DRAGS:
+            served, site = (
+                asyncio.run(rate(f"{url}?{link}", slider)) for url in (server.url, built.folder)
+            )
+            print(f"?{link} {slider}: {served:.0f} served, {site:.0f} in the site")

@@ -121,6 +121,16 @@ def test_no_remedy_is_offered_for_sound_errors(view):
     assert not buttons(Shown(f"data=sandbox&view={view}").frame["html"]["panel"])
 
 
+@pytest.mark.parametrize("link", ["data=sat&se=hc1", LOGISTIC])
+def test_samples_that_were_kept_follow_the_level(link):
+    def coverage(level):
+        panel = Shown(f"{link}&view=sampling&samples=100&level={level}").text["panel"]
+        return int(panel.split()[0])
+
+    assert coverage(0.99) > 90
+    assert 35 < coverage(0.5) < 65
+
+
 def test_the_surface_is_the_probability_and_the_boundary_is_at_one_half():
     shown, beta = Shown(LOGISTIC), analysis_of(LOGISTIC).fit.estimates
     x1, x2, height = shown.data("plane")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from regplane.components.engine.analysis.arrangement import Arrangement
@@ -16,6 +16,7 @@ from regplane.regression.estimators.distances import distance_obstacle, distance
 from regplane.regression.estimators.least_squares import least_squares_surface
 from regplane.regression.lazy import cached_property
 from regplane.regression.model import BY_HAND, Regression, fit_model
+from regplane.regression.specification import Model
 from regplane.regression.surface import Surface
 
 T = TypeVar("T")
@@ -89,6 +90,10 @@ class Analysis:
         """Equal for two links only if they have the same fit."""
         return self._key(self.resolved.omitted, self.moves)
 
+    @property
+    def key_at_any_level(self) -> Hashable:
+        return self._key(self.resolved.omitted, self.moves, replace(self.resolved.model, level=0))
+
     @cached_property
     def former(self) -> Surface | None:
         """The least-squares fit before any row was left out or moved."""
@@ -113,9 +118,9 @@ class Analysis:
 
         return cache(self._key(omitted, moves), fit, source.origin, source.version)
 
-    def _key(self, omitted: tuple[int, ...], moves: Moves) -> Hashable:
+    def _key(self, omitted: tuple[int, ...], moves: Moves, model: Model | None = None) -> Hashable:
         identity, clustered = self.source.identity(self.link), self.link[s.CLUSTERED]
-        return identity, self.resolved.model, omitted, tuple(moves.items()), clustered
+        return identity, model or self.resolved.model, omitted, tuple(moves.items()), clustered
 
     def _surface(self) -> Surface:
         if self.distance == "vertical":

@@ -11,7 +11,7 @@ from regplane.components.engine.resolving import Resolved
 from regplane.components.engine.settings import shared as s
 from regplane.regression.table import Column
 
-LEVELS = 0.5, 0.99
+LEVELS = 0.5, 0.998
 MAX_LAG_SHOWN = 60
 # Columns are screened for the menus on this many rows.
 GLANCE = 1000

@@ -81,7 +81,7 @@ SE = Choice(
     also_resets=(CLUSTER.key, LAG.key, "clustered"),
     **OF_ERRORS,
 )
-LEVEL = Share("level", "Confidence level", covariance.LEVEL, 0.01, 0.999999, part=Part.MODEL)
+LEVEL = Share("level", "Confidence level", covariance.LEVEL, 0.01, 0.999999, 0.002, part=Part.MODEL)
 CLUSTERED = Flag("clustered", "Cluster standard errors by student", True, **OF_MODEL)
 OMIT = Numbers("omit", "Rows left out", (), **OF_ROWS)
 DISTANCE = Choice(

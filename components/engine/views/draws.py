@@ -1,6 +1,6 @@
 """The other samples that the sampling view shows: simulated where the truth is known."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from hashlib import blake2b
 
@@ -10,6 +10,7 @@ from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.settings.shared import NOISE, SEED
 from regplane.components.engine.sources.simulated import ERRORS
 from regplane.regression import resampling, simulations
+from regplane.regression.distributions import t_critical
 from regplane.regression.logistic import probability
 from regplane.regression.resampling import Samples
 from regplane.regression.stream import Stream, normals
@@ -98,10 +99,8 @@ def _simulate_outcomes(analysis: Analysis, count: int) -> Draws:
     stream.normals(4 * len(analysis.table))
     chances = probability(log_odds)
     outcomes = ((stream.uniforms(fit.n) < chances).astype(float) for _ in range(count))
-    samples = analysis.remember_costly(
-        ("outcomes", analysis.key, count),
-        count * fit.n * NEWTON_STEPS,
-        lambda: resampling.refit_each(fit, ((slice(None), y) for y in outcomes)),
+    samples = _refitted(
+        analysis, count, lambda: resampling.refit_each(fit, ((slice(None), y) for y in outcomes))
     )
     return Draws(samples, true, fit.covariance_root, Truth(log_odds, true, (), true))
 
@@ -139,9 +138,19 @@ def _projected_errors(analysis: Analysis, count: int) -> Floats:
 
 def _bootstrap(analysis: Analysis, count: int) -> Draws:
     fit = analysis.fit
-    samples = analysis.remember_costly(
-        ("bootstrap", analysis.key, count),
-        count * fit.n,
-        lambda: resampling.bootstrap_samples(fit, BOOTSTRAP_SEED, count),
+    samples = _refitted(
+        analysis, count, lambda: resampling.bootstrap_samples(fit, BOOTSTRAP_SEED, count)
     )
     return Draws(samples, fit.estimates, fit.covariance_root)
+
+
+def _refitted(analysis: Analysis, count: int, refit: Callable[[], Samples]) -> Samples:
+    """They are kept with margins of one standard error, so that another level refits nothing."""
+    fit = analysis.fit
+    usual = fit.critical if analysis.design.linked else t_critical(fit.level, fit.df_residual)
+    unit = analysis.remember_costly(
+        ("refitted", analysis.key_at_any_level, count),
+        count * fit.n * (NEWTON_STEPS if analysis.design.linked else 1),
+        lambda: refit().widened(1 / fit.critical, 1 / usual),
+    )
+    return unit.widened(fit.critical, usual)

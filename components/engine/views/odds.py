@@ -15,7 +15,7 @@ from regplane.components.engine.settings.kinds import Number, Thing
 from regplane.components.engine.views.readings import IN_FULL
 from regplane.regression.logistic import LogisticFit
 
-LOG_ODDS = Number("logodds", "Log-odds scale", 0, 0, 1, 0.04, about=Thing.COLUMNS)
+LOG_ODDS = Number("logodds", "Log-odds scale", 0, 0, 1, 0.004, about=Thing.COLUMNS)
 
 
 def _has_log_odds(analysis: Analysis) -> bool:
@@ -30,7 +30,7 @@ def controls(analysis: Analysis) -> Markup:
     if (share := analysis.link[LOG_ODDS]) == 1:
         switch = widgets.button("Show probabilities", {LOG_ODDS.key: None})
     else:
-        switch = widgets.play("Show log-odds", LOG_ODDS, 25)
+        switch = widgets.play("Show log-odds", LOG_ODDS, 200)
     return widgets.slider(LOG_ODDS, share, below=widgets.buttons(switch))
 
 
