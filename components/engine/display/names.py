@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from regplane.components.engine.display.levels import has_levels
 from regplane.components.engine.display.shortening import shorten as shorten
 from regplane.components.engine.display.shortening import shorten_among
 from regplane.regression.design import Design, Factor, Term, Variable
@@ -70,10 +71,11 @@ def listing(names: Sequence[str], most: int = 6) -> str:
 
 def shape_name(design: Design) -> str:
     """What the fit looks like in the scene."""
-    if all(variable.categorical for variable in design.predictors.values()):
+    numeric = [name for name, variable in design.predictors.items() if not has_levels(variable)]
+    if not numeric:
         return "fit"
-    if len(design.predictors) == 1:
-        return "line" if design.additive else "curve"
+    if len(numeric) == 1:
+        return "curve" if design.linked or design.bends_along(numeric[0]) else "line"
     return "plane" if design.additive else "surface"
 
 

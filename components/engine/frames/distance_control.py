@@ -31,7 +31,9 @@ def distance_control(resolved: Resolved, analysis: Analysis | None) -> Markup:
         return widgets.chips(setting, [resolved.link[DISTANCE]], DISTANCE.options)
     if analysis.design.linked:
         return Markup()
-    names = [own_name(variable, 12) for variable in analysis.arranged.axes]
+    # A predictor that is shown by colour gets the second axis once a distance runs along it.
+    along = [*analysis.arranged.axes, *filter(None, [analysis.arranged.group])][:2]
+    names = [own_name(variable, 12) for variable in along]
     labels = {"vertical": "Vertical", "perpendicular": "At 90°"}
     labels |= {f"horizontal-{i}": f"Along {name}" for i, name in enumerate(names, 1)}
     labels.setdefault("horizontal-2", "Along 2nd")
@@ -43,8 +45,8 @@ def distance_control(resolved: Resolved, analysis: Analysis | None) -> Markup:
 
 def _meaning(analysis: Analysis) -> str:
     if analysis.distance == "vertical":
-        return f"Errors in predicting {variable_name(analysis.response, 24)}, as in least squares."
+        return f"Measured along {variable_name(analysis.response, 24)}, as in least squares."
     if analysis.distance == "perpendicular":
         return f"Measured at right angles to the {shape_name(analysis.design)}."
     along = analysis.arranged.axes[int(analysis.distance[-1]) - 1]
-    return f"Errors in predicting {own_name(along, 24)} from the rest."
+    return f"Measured along {own_name(along, 24)}, as if it were the response."

@@ -46,6 +46,8 @@ HIDES = (SIMPLE_LINES,)
 # A studentised residual beyond this is large. It marks an outlier if Bonferroni's test says so.
 LARGE = 2
 SIGNIFICANT = 0.05
+# A Cook's distance beyond this is large.
+STRONG = 0.5
 PLOTS: dict[str, Callable[[Analysis], Markup]] = {
     "residuals": lambda analysis: (binned if analysis.design.linked else plots.against)(
         analysis, analysis.link[AGAINST]
@@ -132,12 +134,13 @@ def _mark(scatter: Scatter, position: int) -> None:
 
 def _most_influential(analysis: Analysis, facts: dict[str, Fact]) -> Markup:
     start = "The most influential point"
+    size = "large" if facts["cook"].value > STRONG else "not large"
     if np.isnan(plots.measures(analysis).cooks).any():
         start = "Of the points whose influence is defined, the most influential"
     return say(
         f"{start} is {facts['row'].text}, which is ringed. Its ",
         explained("Cook’s distance"),
-        f" is {facts['cook'].text}.",
+        f" is {facts['cook'].text}, which is {size}.",
     ) + hint("Click any point to pick it up and move it. The stored data never change.")
 
 
@@ -181,7 +184,7 @@ def _verdict(analysis: Analysis, facts: dict[str, Fact]) -> Markup:
         " ",
         explained("leverage"),
         f", {leverage.text}, and ",
-        tinted("strong" if cook.value > 0.5 else influence, "points"),
+        tinted("strong" if cook.value > STRONG else influence, "points"),
         " influence: its ",
         explained("Cook’s distance"),
         f" is {cook.text}.",

@@ -32,7 +32,9 @@ from regplane.components.engine.display.widgets import checkbox
 from regplane.components.engine.scene import draw_scene
 from regplane.components.engine.scene.layers.residuals import FITTED, RESIDUALS
 from regplane.components.engine.views import odds, penalties, prediction
+from regplane.components.engine.views.assumptions import what_is_missing
 from regplane.components.engine.views.compare import models
+from regplane.components.engine.views.draws import is_simulated
 from regplane.components.engine.views.model_lines import model_lines
 from regplane.components.engine.views.readings import IN_FULL, readings
 from regplane.components.engine.views.view import Content, View, column_name
@@ -59,6 +61,7 @@ def draw(analysis: Analysis) -> Content:
         model_lines(analysis),
         _coefficients(analysis),
         _explained(analysis),
+        _wrong_shape(analysis),
         readings(analysis),
         models.note(analysis),
         _more(analysis),
@@ -132,6 +135,15 @@ def _explained(analysis: Analysis) -> Markup:
     ) + _method(analysis)
 
 
+def _wrong_shape(analysis: Analysis) -> Markup:
+    missing = (
+        what_is_missing(analysis)
+        if is_simulated(analysis) and not analysis.fit.solution.aliases
+        else ""
+    )
+    return say(missing) if missing else NOTHING
+
+
 def _method(analysis: Analysis) -> Markup:
     fit, cluster = analysis.fit, analysis.table.cluster or ""
     if fit.clusters is None or not fit.is_ordinary:
@@ -187,7 +199,7 @@ def _other_distance(analysis: Analysis, plane: Plane) -> Markup:
             tinted(number(analysis.surface.sum_of_squares), "points"),
             ".",
         ),
-        table(["Term", f"This {shape}", "Vertical fit"], rows),
+        table(["Term", f"This {shape}", "Least squares"], rows),
     ]
     if plane.upright:
         parts.append(
@@ -201,7 +213,7 @@ def _other_distance(analysis: Analysis, plane: Plane) -> Markup:
                 "This is ", explained("total least squares"), ". It changes if the units change."
             )
         )
-    return join([*parts, hint("Standard errors and tests belong to the vertical fit only.")])
+    return join([*parts, hint("Standard errors and tests belong to least squares only.")])
 
 
 VIEW = View(

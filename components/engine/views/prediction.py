@@ -85,9 +85,9 @@ def _draw_bands(scatter: Scatter) -> None:
         scatter.triangles(f"prediction-fill-{i}", nodes[:, sheet.triangles], "muted", 0.05)
     if group := analysis.arranged.group:
         scatter.captions.append(f"The bands are for {held_values(analysis, [group])}.")
-    level = level_of(analysis.fit)
+    level = f"{level_of(analysis.fit)} interval"
     if analysis.design.linked:
-        scatter.name_surface(f"{level} interval", bands[0], "plane", sheet)
+        scatter.name_surface(level, bands[0], "plane", sheet)
     else:
         scatter.name_surface(f"{level} for the mean", bands[0], "plane", sheet)
         scatter.name_surface(f"{level} for a new row", bands[2], "muted", sheet)

@@ -270,7 +270,11 @@ def _interaction(analysis: Analysis, variable: Variable, other: Variable) -> Mar
         parts = [
             join([slope_at(level), f" for {group}"]) for level, group in _groups(other).items()
         ]
-        return _holding(analysis, [variable, other], start, Markup(listing(parts)))
+        slopes = _holding(analysis, [variable, other], start, Markup(listing(parts)))
+        if not design.is_main_effect(design.columns_of(other.name)[0]) or not fit.intercept:
+            return slopes
+        gap = f"A coefficient of {other_name} alone is a gap between groups where {name}{EQUALS}0."
+        return slopes + say(gap)
     (column,) = _tangling(analysis, variable)
     change = fit.estimates[column]
     amount = tinted(number(abs(change), fit.std_errors[column]))

@@ -161,7 +161,8 @@ def _stack(analysis: Analysis, draws: Draws, column: int) -> Markup:
     title = f"{level_of(analysis.fit)} intervals for the {kind} of {column_name(analysis, column)}"
     # The two lines of a biased estimate need room for their names.
     last = first + STACK + (LABEL_ROOM if draws.is_biased(column) else 1)
-    chart = Chart("Sample (dashed ones miss)", title, (first, last), heights)
+    which_ones = f"Last {STACK}" if first else "Sample"
+    chart = Chart(f"{which_ones} (dashed ones miss)", title, (first, last), heights)
     chart.x_ticks = number_ticks(first, first + STACK + 1, 3)
     chart.y_ticks = number_ticks(*heights, 3)
     for which, style in ((covers, "plane"), (~covers, "miss")):

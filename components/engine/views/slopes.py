@@ -267,7 +267,7 @@ def _added(analysis: Analysis, column: int, split: SlopeSplit) -> Markup:
     chart.line(0, split.partial, "plane thick")
     plot_rows(chart, analysis, x, y)
     inflation = number(_inflation(analysis)[column - 1])
-    overlap = f" Correlation with the other terms multiplies its variance by {inflation}."
+    overlap = f" Correlation with the other terms multiplies that slope’s variance by {inflation}."
     return tag(
         "div",
         chart.html(f"Added-variable plot for {name}"),

@@ -114,7 +114,9 @@ def _chart(errors: Errors, degree: int) -> Markup:
     degrees = np.arange(1, len(training) + 1)
     title = "Mean squared error (log scale)"
     chart = Chart("Degree", title, (0.6, len(degrees) + 0.4), (low, high))
-    chart.x_ticks = tuple((each, str(each)) for each in degrees[:: 2 if len(degrees) > 7 else 1].tolist())
+    chart.x_ticks = tuple(
+        (each, str(each)) for each in degrees[:: 2 if len(degrees) > 7 else 1].tolist()
+    )
     chart.y_ticks = log_ticks(low, high)
     chart.curve([degree, degree], [low, high], "zero dashed")
     chart.curve(degrees, training, "plane thick")
