@@ -1,0 +1,37 @@
+from selenium.webdriver import Keys
+
+
+def test_pinning_a_model_and_changing_it(page):
+    page.open("x=x1&view=compare")
+    page.click("Pin this model")
+    page.expect("#panel", "Now change it")
+    page.click("x₂", "#controls")
+    page.expect("#panel", "F = 5.085 on 1 and 47 df")
+    assert page.address("versus") == "yLin ~ x1"
+    page.type("#versus", "yLin ~ x3" + Keys.ENTER)
+    page.expect("#panel", "no test compares them")
+    page.click("Unpin")
+    page.expect("#panel", "Each column is one fit")
+
+
+def test_a_penalty_follows_its_slider_and_leaves_with_its_topic(page):
+    page.open("view=compare")
+    opening = page.text("#equation")
+    page.click("Lasso", "#view-controls")
+    page.find("#lasso").send_keys(Keys.END)
+    page.expect("#panel", "both slopes are 0")
+    page.find("#lasso").send_keys(Keys.HOME)
+    page.expect("#panel", "Raise λ, and the diamond")
+    page.find("#panel button.inline:last-of-type").click()
+    page.until(lambda: page.text("#equation") != opening)
+    page.click("Overfitting", "#view-controls")
+    page.find("#degree").send_keys(Keys.ARROW_RIGHT)
+    page.expect("#equation", "poly")
+    page.click("Fit", "#tabs")
+    page.until(lambda: page.text("#equation") == opening)
+
+
+def test_the_circle_is_round(page):
+    page.open("view=compare&ridge=30")
+    size = page.find(".constraint svg", visible=False).size
+    assert size["width"] == size["height"] > 100
