@@ -1,9 +1,11 @@
 """The Compare view's sliders, and the lasso's path beside scikit-learn's."""
 
 import asyncio
+import tempfile
 import time
 import timeit
 import tracemalloc
+from pathlib import Path
 
 import numpy as np
 from sklearn import linear_model
@@ -12,6 +14,7 @@ from regplane.regression.estimators.lasso import LassoPath
 from regplane.regression.estimators.moments import Moments
 from tests.benchmarks import meter
 from tests.benchmarks.servers import serving
+from tests.sites import built_site
 
 SLIDERS = [
     ("", "noise"),
@@ -66,12 +69,20 @@ def lasso_path():
 def compare_sliders():
     """The first line is the opening page's. A drag of the degree crosses only nine stops."""
 
-    async def run(url):
-        for link, slider in SLIDERS:
-            async with meter.new_page() as page:
-                await meter.visit(page, f"{url}?{link}")
-                key_ms, rate = await meter.step_ms(page, slider), await meter.drag_fps(page, slider)
-                print(f"?{link} {slider}: {rate:.0f} frames/s, key {key_ms:.0f} ms")
+    async def measure(url, link, slider):
+        async with meter.new_page() as page:
+            await meter.visit(page, f"{url}?{link}")
+            await page.evaluate('regplane.python?.call("frames", "{}")')
+            key_ms, rate = await meter.step_ms(page, slider), await meter.drag_fps(page, slider)
+            return f"{rate:.0f} frames/s, key {key_ms:.0f} ms"
 
-    with serving("regplane") as product:
-        asyncio.run(run(product.url))
+    with (
+        tempfile.TemporaryDirectory() as root,
+        built_site(Path(root)) as built,
+        serving("regplane") as server,
+    ):
+        for link, slider in SLIDERS:
+            served, site = (
+                asyncio.run(measure(u, link, slider)) for u in (server.url, built.folder)
+            )
+            print(f"?{link} {slider}: served {served}; site {site}")

@@ -62,6 +62,7 @@ def link(formula, data="penguins", **keys):
         ("view=compare&x=x1&x=x2&x=x3&lasso=0.35", "has dropped x₂", "diamond"),
         ("view=compare&data=tapping&lasso=1", "keeps each cluster whole", "three clusters"),
         ("lasso=0.1", "usual tests do not apply", "Std. error"),
+        ("view=algebra&ridge=30&show=hat", "ŷ = Hy", "penalty"),
         ("view=algebra&lasso=0.1", "Least squares Lasso", "agrees"),
     ],
 )

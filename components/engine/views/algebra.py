@@ -4,14 +4,14 @@ import numpy as np
 from markupsafe import Markup
 
 from regplane.components.engine.analysis import Analysis
-from regplane.components.engine.analysis.penalty import shrinkage_of
+from regplane.components.engine.analysis.penalty import PENALTIES, shrinkage_of
 from regplane.components.engine.display import widgets
 from regplane.components.engine.display.markup import detail, hint, join, say, table, tag, tinted
 from regplane.components.engine.display.matrices import heat_map, named_matrix
 from regplane.components.engine.display.numbers import count, number
 from regplane.components.engine.display.terms import explained
 from regplane.components.engine.scene import draw_scene
-from regplane.components.engine.settings.comparing import LASSO, RIDGE
+from regplane.components.engine.settings.comparing import RIDGE
 from regplane.components.engine.settings.kinds import Choice
 from regplane.components.engine.views import penalties, vectors
 from regplane.components.engine.views.view import Content, Fact, View, column_name, needs_vertical
@@ -24,17 +24,21 @@ SHOW = Choice(
     "Show",
     "matrices",
     options={"matrices": "Matrices", "hat": "Hat matrix", "vectors": "Vector picture"},
-    also_resets=(RIDGE.key, LASSO.key),
 )
 MAX_HAT_ROWS = 60
 ILL_CONDITIONED = 30
 
 
 def needs_least_squares(analysis: Analysis) -> str:
-    """The matrices stand beside a penalised fit. The other pictures are of least squares alone."""
-    if analysis.surface.penalty and analysis.link[SHOW] == "matrices":
+    """A penalty is no obstacle, since the matrices can stand beside its fit."""
+    if analysis.surface.penalty:
         analysis = analysis.showing(least_squares_surface(analysis.regression))
     return needs_vertical(analysis)
+
+
+def arranges(analysis: Analysis) -> dict[str, None]:
+    """The hat matrix and the vector picture are of least squares alone."""
+    return {} if analysis.link[SHOW] == "matrices" else dict.fromkeys(PENALTIES)
 
 
 def _uses_ridge(analysis: Analysis) -> bool:
@@ -164,4 +168,5 @@ VIEW = View(
     controls,
     (needs_least_squares,),
     surface,
+    arranges=arranges,
 )
