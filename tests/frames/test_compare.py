@@ -72,6 +72,13 @@ def test_a_sentence_shows_only_when_it_is_true(query, true, false):
     assert false not in panel
 
 
+def test_under_separation_a_penalty_gives_estimates_and_a_comparison_warns():
+    csv = "y,x,z\na,1,1\na,2,3\na,3,2\nb,4,2\nb,5,1\nb,6,3\n"
+    assert "no finite" not in on_table(csv, "y=y&x=x&ridge=1").text["equation"]
+    assert "Separation" in on_table(csv, "y=y&x=z&view=compare&versus=y~x%2Bz").text["panel"]
+    assert "Separation" not in on_table(csv, "y=y&x=z&view=compare").text["panel"]
+
+
 def test_both_surfaces_are_drawn_where_their_coefficients_put_them():
     shown = Shown("view=compare&versus=yLin~x1")
     x1, _, heights = shown.data("pinned")

@@ -12,6 +12,7 @@ from regplane.components.engine.display.numbers import fraction, number
 from regplane.components.engine.display.terms import explained
 from regplane.components.engine.views.penalties import loss_name
 from regplane.regression.comparison import leave_one_out
+from regplane.regression.logistic import LogisticFit
 
 ABSENT = "–"
 PROJECTED_ROWS, PROJECTED_LETTERS = 3, 9
@@ -65,6 +66,8 @@ def notes(fits: Sequence[Analysis]) -> Markup:
         )
     elif len({each.fit.intercept for each in fits}) > 1:
         sentences.append("R² cannot compare a model with an intercept and one without.")
+    if any(isinstance(each.fit, LogisticFit) and each.fit.separated for each in fits):
+        sentences.append("Separation leaves some estimates undefined, and any p-value only rough.")
     if fit.se in ("cluster", "newey-west"):
         sentences.append("Unlike a test, these figures treat the rows as independent.")
     return hint(" ".join(sentences))
