@@ -40,11 +40,12 @@ export function labelsOf(scene, lens) {
   placeTicks(onAxes.filter(({ kind, levels }) => kind === "tick" && !levels));
   const key = keyLabels(scene.key, lens);
   if (key.every(isFree)) placed.push(...key);
-  const corners = scene.clear.map(lens.project).map(([x, y]) => ({ text: "", kind: "name", x, y }));
-  const isClear = (label) => !corners.some((corner) => overlap(label, corner, lens.em));
+  const sheet = scene.sheet.map(lens.project);
   for (const name of scene.labels) {
     const spots = spotsFor(name, lens), free = spots.filter(isFree);
-    const spot = free.find(isClear) ?? free[0] ?? spots[0];
+    // Over the sheet, a wall's label would seem to name something on the sheet.
+    const cover = (spot) => name.wall === null ? 0 : coverOf(spot, sheet, lens.em);
+    const spot = free.sort((a, b) => cover(a) - cover(b))[0] ?? spots[0];
     if (spot) placed.push(spot);
   }
   return placed;
@@ -84,6 +85,19 @@ function inside(label, { width, height, em }) {
   return { ...label, x: within(label.x, halfWidth, width), y: within(label.y, halfHeight, height) };
 }
 
+/** How many of five points along a label lie within a convex outline. */
+function coverOf(label, outline, em) {
+  const [halfWidth] = halfSize(label, em);
+  return [-1, -0.5, 0, 0.5, 1].filter((step) => {
+    const [x, y] = [label.x + step * halfWidth, label.y + step * halfWidth * label.slant];
+    const sides = outline.map(([x0, y0], i) => {
+      const [x1, y1] = outline[(i + 1) % outline.length];
+      return Math.sign((x1 - x0) * (y - y0) - (y1 - y0) * (x - x0));
+    });
+    return new Set(sides).size === 1;
+  }).length;
+}
+
 /** At the top left, where the box leaves a corner free. */
 function keyLabels(key, { em, project }) {
   const left = Math.max(0.3 * em, project([0, 0, 0])[0] - 22 * em);
@@ -109,7 +123,7 @@ function spotsFor({ text, places, colour, wall, centred, side }, lens) {
     const rise = wall !== null || lens.line
       ? slope(onScreen[i], onScreen[i + 1] ?? onScreen[i - 1])
       : 0;
-    const gap = 0.9 * lens.em + Math.min(Math.abs(rise - slant) * halfWidth, 2 * lens.em);
+    const gap = 0.9 * lens.em + Math.min(Math.abs(rise - slant) * halfWidth, 3.5 * lens.em);
     return (side === "under" ? [1, -1] : [-1, 1]).map((down) =>
       inside({ ...name, slant, x: x + lean, y: y + rise * lean + down * gap }, lens)
     );

@@ -3,8 +3,8 @@
 const ORDER = ["lines", "dots", "triangles"];
 // On a wall, lines lie in front of shadows.
 const WALL = { dots: 0.998, lines: 0.99 };
-// A dash and its gap, in the cube's units, and the share of that which is drawn.
-const DASH = { period: 0.042, share: 0.6 };
+// In the cube's units.
+const DASH = { period: 0.042, length: 0.026 };
 const LIGHT = [-0.48, -0.36, 0.8];
 
 export function decode(text, Type = Float32Array) {
@@ -46,8 +46,8 @@ export function marksOf(scene, arrays, walls, look) {
     const points = () => {
       const length = Math.floor(arrays[mark.at[0]].length * 3 / 16);
       const column = (s) => typeof s === "string" ? decode(s) : new Float32Array(length).fill(s);
-      const columns = at.map(column);
-      const [x, y, z] = mark.ends ? segments(columns, ends.map(column), mark.dash) : columns;
+      const columns = at.map(column), join = mark.dash ? dashes : segments;
+      const [x, y, z] = mark.ends ? join(columns, ends.map(column)) : columns;
       return mark.shaded ? { x, y, z, intensity: brightness(x, y, z) } : { x, y, z };
     };
     return { style: styleOf(mark, look), points, version: [...at, ...ends] };
@@ -70,27 +70,37 @@ function styleOf({ name, kind, colour, size, symbol = "circle", wall, tint = 1, 
   };
 }
 
-/** Dashes are cut here, since Plotly's own grow and shrink with the length of the whole trace. */
-function segments(starts, ends, dashed) {
-  const counts = Array.from(starts[0], (_, i) => {
-    const length = dashed
-      ? Math.hypot(...starts.map((start, axis) => ends[axis][i] - start[i]))
-      : 0;
-    return Math.max(1, Math.round(length / DASH.period));
-  });
-  const total = counts.reduce((sum, count) => sum + count), drawn = dashed ? DASH.share : 1;
+function segments(starts, ends) {
   return starts.map((start, axis) => {
-    const line = new Float32Array(3 * total - 1).fill(NaN);
-    let at = 0;
-    counts.forEach((count, i) => {
-      const step = (ends[axis][i] - start[i]) / count;
-      for (let dash = 1; dash <= count; dash++, at += 3) {
-        line[at] = start[i] + (dash - drawn) * step;
-        line[at + 1] = start[i] + dash * step;
-      }
-    });
+    const line = new Float32Array(3 * start.length - 1).fill(NaN);
+    for (let i = 0; i < start.length; i++) {
+      line[3 * i] = start[i];
+      line[3 * i + 1] = ends[axis][i];
+    }
     return line;
   });
+}
+
+/** They are cut here, since Plotly's own grow and shrink with the length of the whole trace. */
+function dashes(starts, ends) {
+  const [from, to] = [[[], [], []], [[], [], []]];
+  // How far into its period the pattern is. It runs on where one segment joins the last.
+  let phase = 0;
+  for (let i = 0; i < starts[0].length; i++) {
+    const run = starts.map((start, axis) => ends[axis][i] - start[i]);
+    const length = Math.hypot(...run) || 1e-9;
+    if (starts.some((start, axis) => start[i] !== ends[axis][i - 1])) phase = 0;
+    for (let along = -phase; along < length; along += DASH.period) {
+      const [first, last] = [Math.max(along, 0), Math.min(along + DASH.length, length)];
+      if (last <= first) continue;
+      starts.forEach((start, axis) => {
+        from[axis].push(start[i] + run[axis] * first / length);
+        to[axis].push(start[i] + run[axis] * last / length);
+      });
+    }
+    phase = (phase + length) % DASH.period;
+  }
+  return segments(from, to);
 }
 
 /** From 0 to 1 at each corner, under a light that is fixed in the cube. Six corners make a facet. */

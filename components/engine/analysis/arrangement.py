@@ -20,6 +20,7 @@ from regplane.regression.table import Floats, Rows
 MAX_DRAWN = 1000
 MAX_GROUPS = 7
 EXTREMES = 10
+GOLDEN_RATIO = (1 + 5**0.5) / 2
 # These views slice along either of two predictors, so each needs an axis.
 SLICING_VIEWS = ("slopes",)
 
@@ -107,10 +108,12 @@ class Arrangement:
         return np.unique(np.concatenate([spread, ends, *far]))
 
 
-def scattered(rows: Rows) -> Floats:
-    """A number from 0 to 1 for each row, which depends on nothing but the row's number."""
-    # Multiples of the golden ratio fill the unit interval evenly, and never fall into step.
-    return rows.astype(np.uint32) * np.uint32(2_654_435_769) / 2**32
+def scattered(rows: Rows, step: float = GOLDEN_RATIO) -> Floats:
+    """A number from 0 to 1 for each row, which depends on nothing but the row's number.
+
+    Multiples of an irrational step fill the interval evenly. Another step gives unrelated numbers.
+    """
+    return rows.astype(np.uint32) * np.uint32(step % 1 * 2**32) / 2**32
 
 
 def slider_range(variable: Variable, pad: float = 0.04) -> tuple[float, float, float]:

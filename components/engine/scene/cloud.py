@@ -70,7 +70,7 @@ class Cloud:
         """Rows are spread across half of their cell, so that they can be told apart."""
         group = self.analysis.arranged.group
         positions = np.searchsorted(group.levels, groups) if group and groups is not None else 0
-        return self.cell_offset(positions) + 0.42 * self.cell_width * (scattered(rows) - 1)
+        return self.cell_offset(positions) + 0.42 * self.cell_width * (scattered(rows, 2**0.5) - 1)
 
     @cached_property
     def below(self) -> NDArray[np.bool]:

@@ -11,6 +11,8 @@ from regplane.regression.lazy import cached_property
 from regplane.regression.table import Floats, Rows
 
 CURVED_STEPS = 24
+# A single curve costs little, and shows its corners more.
+CURVE_STEPS = 120
 WIRES = 6
 STRIP = 0.32
 
@@ -59,6 +61,8 @@ def ruler(variable: Variable, ends: Range, curved: bool, clearance: float = 0.02
 @lru_cache(128)
 def grid(first: Ruler, second: Ruler | None) -> Grid:
     """With no second ruler, the border is a single curve."""
+    if second is None and isinstance(first, tuple) and first[2] > 1:
+        first = first[0], first[1], CURVE_STEPS
     one, other = _Nodes(first), _Nodes(second)
     index = np.arange(len(one.places) * len(other.places)).reshape(len(one.places), -1)
     i, j = (both.ravel() for both in np.meshgrid(one.cells[0], other.cells[0]))
@@ -66,8 +70,8 @@ def grid(first: Ruler, second: Ruler | None) -> Grid:
     corners = [index[i, j], index[i2, j], index[i2, j2], index[i, j], index[i2, j2], index[i, j2]]
 
     def along(first_at: Rows, second_at: Rows) -> Rows:
-        across = index[one.cells[:, :, None], second_at].reshape(2, -1)
-        return np.hstack([across, index[first_at, other.cells[:, :, None]].reshape(2, -1)])
+        across = index[one.cells[:, None], second_at[:, None]].reshape(2, -1)
+        return np.hstack([across, index[first_at[:, None], other.cells[:, None]].reshape(2, -1)])
 
     return Grid(
         places=np.array(np.meshgrid(one.places, other.places, indexing="ij")).reshape(2, -1),

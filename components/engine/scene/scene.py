@@ -37,8 +37,8 @@ class Scene:
         self.captions: list[str] = []
         # Lines of text, each with its colour, for a corner of the picture.
         self.key: list[tuple[str, str]] = []
-        # Places in the cube that labels keep away from, if they can.
-        self.keep_clear: list[list[float]] = []
+        # The corners of the fitted sheet, in order, which the walls' labels keep off if they can.
+        self.sheet: list[list[float]] = []
 
     def dots(self, name: str, points: Floats, colour: str, size: float, **more: Any) -> None:
         """`more` may hold a symbol, a wall, and `hover`: captions, values and digits."""

@@ -38,7 +38,7 @@ def encode(scene: Scene, pool: Pool) -> dict[str, Any]:
         "marks": [_mark(mark, pool) for mark in scene.marks],
         "labels": scene.labels,
         "key": scene.key,
-        "clear": scene.keep_clear,
+        "sheet": scene.sheet,
     }
 
 

@@ -52,7 +52,7 @@ def _slope(nodes: Floats) -> float | None:
     x, _, y = nodes
     if not np.isfinite(y).all():
         return None
-    rounding = 1e-11 * np.abs(y).max()
+    rounding = 1e-13 * np.abs(y).max()
     if np.abs(np.diff(y, 2)).max() > rounding:
         return None
     return float((y[-1] - y[0]) / (x[-1] - x[0])) if abs(y[-1] - y[0]) > rounding else 0.0

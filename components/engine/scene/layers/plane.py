@@ -27,8 +27,8 @@ def draw(scatter: Scatter) -> None:
         scatter.surface("plane", nodes, scatter.colour, OPACITY)
         scatter.normal = _normal(scatter, nodes)
         if not scatter.flat:
-            corners = scatter.box.to_cube(nodes[:, scatter.grid.corners]).T
-            scatter.keep_clear = corners[np.abs(corners[:, 2]) <= 1].round(3).tolist()
+            corners = scatter.box.to_cube(nodes[:, scatter.grid.corners[[0, 1, 3, 2]]])
+            scatter.sheet = np.nan_to_num(corners).clip(-2, 2).T.round(3).tolist()
     if analysis.surface.method in ("least squares", "logistic"):
         _draw_former(scatter)
     if scatter.colour == "plane" and not analysis.design.linked:

@@ -21,7 +21,7 @@ def draw_segments(scatter: Scatter) -> None:
     rows = arranged.drawn_rows
     drawn = np.ones(len(rows), dtype=bool)
     if len(rows) > MOST_SEGMENTS:
-        drawn[np.argsort(scattered(rows))[THINNED:]] = False
+        drawn[np.argsort(scattered(rows, 3**0.5))[THINNED:]] = False
         drawn |= rows == scatter.analysis.link[SELECT]
         scatter.captions.append(f"Residuals are drawn for {drawn.sum()} of the points.")
     width = round(dot_size(len(rows)) / 7, 1)
