@@ -27,8 +27,8 @@ POINTS = """return [...document.querySelectorAll("#scene [data-mark=points] path
 LABELS = """const scene = document.getElementById("scene").getBoundingClientRect();
 return [...document.querySelectorAll("#scene .labels span")].map((span) => {
     const box = span.getBoundingClientRect();
-    const edges = [box.left - scene.left, scene.right - box.right, scene.bottom - box.bottom];
-    return [span.textContent, Math.min(...edges)];
+    const across = Math.min(box.left - scene.left, scene.right - box.right);
+    return [span.textContent, Math.min(across, box.top - scene.top, scene.bottom - box.bottom)];
 });"""
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -116,7 +116,7 @@ def test_no_label_is_cut_off_and_every_level_is_named(page, size):
     page.open()
     huge = "y=yExp&noise=0&axes=-4,4,-4,4,-9e12,9e12&distance=perpendicular"
     ribbons = "data=tapping-time&y=rate&x=time&x=finger&on.2=finger&camera=-78,8,1,0"
-    for link in (huge, f"{huge}&x=x1", "data=chicken", "data=penguins", ribbons):
+    for link in (huge, f"{huge}&x=x1", "data=chicken", "data=mortality", ribbons):
         page.load(link)
         page.js("regplane.scene.go(regplane.explorer.link.get('camera') ?? '3d', false)")
         page.frames(3)

@@ -275,6 +275,14 @@ def test_two_categories_give_labelled_cell_means():
         assert ((starts[cells] < across) & (across < ends[cells])).all()
 
 
+def test_many_cells_get_a_key_and_an_empty_cell_gets_no_bar():
+    shown = Shown("data=penguins&y=mass&x=species&x=island")
+    key = [text for text, _ in shown.frame["scene"]["key"]]
+    assert key == ["● Biscoe", "■ Dream", "◆ Torgersen"]
+    assert [shown.cube(f"plane-{i}-border").shape[1] for i in range(3)] == [2, 2, 1]
+    assert len(labels_of(shown)) == 5
+
+
 @pytest.mark.parametrize("wild", ["3,2,40", "30,2,4"])
 def test_leaving_out_a_wild_point_gives_its_room_back(wild):
     rows = ["a,b,y", *(f"{i},{i * i % 7},{i + i % 3}" for i in range(12))]

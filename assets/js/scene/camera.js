@@ -147,7 +147,7 @@ export function lensOf(pose, { flat: line, square, axes }, width, height, em) {
   let unitX, unitY, centreX = gutter + across / 2 + 0.8 * em;
   const centreY = down / 2 - (flat ? 0.5 : 1.7) * em;
   if (line) {
-    [unitX, unitY] = [Math.min(across - 6 * em, 1.7 * down) / 2, (down - 7 * em) / 2];
+    [unitX, unitY] = [Math.min(across - 6 * em, 2.2 * down) / 2, (down - 7 * em) / 2];
     if (square) unitX = unitY = Math.min(unitX, unitY);
     centreX += 0.7 * em;
   } else {

@@ -38,8 +38,9 @@ export function labelsOf(scene, lens) {
     placed.push(spots.find(isFree) ?? spots[0]);
   }
   placeTicks(onAxes.filter(({ kind, levels }) => kind === "tick" && !levels));
-  const key = keyLabels(scene.key, lens);
-  if (key.every(isFree)) placed.push(...key);
+  const keys = keySpots(scene.key, lens);
+  const fits = (label) => isFree(label) && inside(label, lens).x === label.x;
+  placed.push(...keys.find((key) => key.every(fits)) ?? (lens.line ? keys.at(-1) : []));
   const sheet = scene.sheet.map(lens.project);
   for (const name of scene.labels) {
     const spots = spotsFor(name, lens), free = spots.filter(isFree);
@@ -80,7 +81,8 @@ function overlap(a, b, em) {
 }
 
 function inside(label, { width, height, em }) {
-  const [halfWidth, halfHeight] = halfSize(label, em);
+  const [halfWidth, level] = halfSize(label, em);
+  const halfHeight = level + Math.abs(label.slant ?? 0) * halfWidth;
   const within = (value, margin, most) => Math.max(margin, Math.min(value, most - margin));
   return { ...label, x: within(label.x, halfWidth, width), y: within(label.y, halfHeight, height) };
 }
@@ -98,13 +100,26 @@ function coverOf(label, outline, em) {
   }).length;
 }
 
-/** At the top left, where the box leaves a corner free. */
-function keyLabels(key, { em, project }) {
-  const left = Math.max(0.3 * em, project([0, 0, 0])[0] - 22 * em);
-  return key.map(([text, colour], i) => {
-    const [halfWidth] = halfSize({ text, kind: "tick" }, em);
-    return { text, colour, kind: "tick", x: left + halfWidth, y: (0.8 + 1.15 * i) * em };
+/** Ways to lay the key out by a corner of the box, the best first. */
+function keySpots(key, { em, project, line, width, height }) {
+  const corners = [0, 1, 2, 3, 4, 5, 6, 7].map((i) =>
+    project([1, 2, 4].map((b) => i & b ? 1 : -1))
+  );
+  const [xs, ys] = [0, 1].map((axis) => corners.map((corner) => corner[axis]));
+  const left = Math.max(Math.min(...xs) - 4 * em, 0.3 * em);
+  const right = Math.min(Math.max(...xs), width - 0.3 * em);
+  const top = Math.max(Math.min(...ys) - 1.2 * em, 0.8 * em);
+  const bottom = Math.min(Math.max(...ys) + 2 * em, height - 0.8 * em);
+  const labels = key.map(([text, colour]) => ({ text, colour, kind: "tick" }));
+  const halves = labels.map((label) => halfSize(label, em)[0]), step = 1.15 * em;
+  const column = (x, y) =>
+    labels.map((label, i) => ({ ...label, x: x + halves[i], y: y + i * step }));
+  const row = labels.map((label, i) => {
+    const after = halves.slice(i + 1).reduce((sum, half) => sum + 2 * half + 0.6 * em, 0);
+    return { ...label, x: right - after - halves[i], y: top };
   });
+  if (line) return [row, column(right - 2 * Math.max(...halves) - 0.3 * em, top + 2.2 * em)];
+  return [column(left, top), column(left, bottom - step * (key.length - 1)), row];
 }
 
 /** Around each place offered, in order or else those furthest from the middle first. */

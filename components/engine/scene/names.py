@@ -1,8 +1,19 @@
-"""Groups as the scene names them."""
+"""Groups as the scene tells them apart: by name and by symbol, as well as by colour."""
 
 from regplane.components.engine.display.names import level_name, own_name
 from regplane.components.engine.display.numbers import plain
 from regplane.regression.design import Variable
+
+# Each group's symbol, with the sign that stands for it in a key.
+SYMBOLS = {
+    "circle": "●",
+    "square": "■",
+    "diamond": "◆",
+    "cross": "+",
+    "circle-open": "○",
+    "square-open": "□",
+    "diamond-open": "◇",
+}
 
 
 def group_name(variable: Variable, level: float) -> str:

@@ -1,19 +1,22 @@
 """The fit for rows that fall into groups: a surface for each group, or a mean for each cell."""
 
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
+from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.display.names import level_name, own_name
 from regplane.components.engine.display.numbers import number
-from regplane.components.engine.scene.names import group_name
+from regplane.components.engine.scene.names import SYMBOLS, group_name
 from regplane.components.engine.scene.scatter import Scatter
 from regplane.regression.design import Variable
 from regplane.regression.table import Floats
 
 OPACITY = 0.11
-# More cells than this leave no room to print each one's mean.
-MOST_LABELLED = 14
+# More cells than these leave no room to print each one's group, and then its mean.
+MOST_NAMED = 4
+MOST_LABELLED = 12
 # More groups than this cross in too many places to mark.
 MOST_CROSSED = 3
 
@@ -59,29 +62,37 @@ def _slope(nodes: Floats) -> float | None:
 
 
 def draw_cells(scatter: Scatter) -> None:
-    """A bar at the fitted mean of each cell, with its value."""
+    """A bar at the fitted mean of each cell that has rows, with its value."""
     analysis, cloud = scatter.analysis, scatter.cloud
     (across,), group = analysis.arranged.axes, analysis.arranged.group
-    levels, values = group.levels if group else [None], np.array([across.levels], dtype=float)
-    labelled = len(levels) * len(across.levels) <= MOST_LABELLED
-    reach = np.array([[0.46 * cloud.cell_width], [0], [0]])
-    for i, level in enumerate(levels):
+    cells = _cells(analysis, across, group)
+    count, reach = sum(map(len, cells.values())), np.array([[0.46 * cloud.cell_width], [0], [0]])
+    named = len(cells) * len(across.levels) <= MOST_NAMED
+    for i, (level, values) in enumerate(cells.items()):
         name, colour = (f"plane-{i}", f"group-{i}") if group else ("plane", scatter.colour)
-        places = values[0] + cloud.cell_offset(i)
-        means = np.array([places, 0 * places, cloud.heights_at(values, level)])
+        places = values + cloud.cell_offset(i)
+        means = np.array([places, 0 * places, cloud.heights_at(values[None], level)])
         scatter.lines(f"{name}-border", means - reach, means + reach, colour, 3.5)
         which = _short_name(group, level) if group and level is not None else ""
-        if not labelled:
-            if which:
-                scatter.label(which, means, colour)
-            continue
+        if which and not named:
+            scatter.key.append((f"{[*SYMBOLS.values()][i]} {which}", colour))
         # The points stand over the left half of the bar, which leaves the right half for words.
-        for mean in (means + 0.55 * reach).T:
+        for mean in (means + 0.55 * reach).T if count <= MOST_LABELLED else ():
             scatter.label(number(mean[2]), mean, colour, centred=True, side="over")
-            if which:
+            if which and named:
                 scatter.label(which, mean, colour, centred=True, side="under")
     colours = f" The colours show {own_name(group, 28)}." if group else ""
     scatter.captions.append(f"Each bar is a fitted mean.{colours}")
+
+
+def _cells(analysis: Analysis, across: Variable, group: Variable | None) -> dict[Any, Floats]:
+    """For each group, the levels of the axis at which it has rows."""
+    if group is None:
+        return {None: np.array(across.levels, dtype=float)}
+    return analysis.remember(
+        ("cells", across.name, group.name),
+        lambda: {level: np.unique(across.values[group.values == level]) for level in group.levels},
+    )
 
 
 def _short_name(group: Variable, level: int) -> str:

@@ -9,6 +9,7 @@ from regplane.components.engine.display.numbers import digits_to_reach
 from regplane.components.engine.scene.cloud import Cloud
 from regplane.components.engine.scene.layers.layer import Layer
 from regplane.components.engine.scene.layers.plane import PLANE
+from regplane.components.engine.scene.names import SYMBOLS
 from regplane.components.engine.scene.scatter import Scatter
 from regplane.components.engine.settings.kinds import Flag
 from regplane.components.engine.settings.shared import SELECT
@@ -16,17 +17,9 @@ from regplane.regression.table import Floats
 from regplane.regression.tapping import RunNames
 
 HOVER_DIGITS = 4
-SYMBOLS = (
-    "circle",
-    "square",
-    "diamond",
-    "cross",
-    "circle-open",
-    "square-open",
-    "diamond-open",
-)
-# Only these can be hollow.
+# Only the first three symbols are filled, and so can be made hollow.
 SOLID_SYMBOLS = 3
+# A hollow point's core, as a share of its size.
 CORE = 0.6
 
 
@@ -81,9 +74,9 @@ def draw(scatter: Scatter) -> None:
             scatter.dots(f"hollow-{name}", under, "paper", CORE * size, symbol=symbol)
 
     if analysis.arranged.group is None:
-        draw_rows("points", slice(None), "points", SYMBOLS[0])
+        draw_rows("points", slice(None), "points", "circle")
     for i, level in enumerate(analysis.arranged.group.levels if analysis.arranged.group else ()):
-        draw_rows(f"points-{i}", cloud.groups == level, f"group-{i}", SYMBOLS[i])
+        draw_rows(f"points-{i}", cloud.groups == level, f"group-{i}", [*SYMBOLS][i])
 
     if hollow:
         shape, colour = shape_name(analysis.design), "muted" if group else "points"
