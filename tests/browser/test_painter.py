@@ -141,3 +141,15 @@ def test_a_framed_scene_out_of_sight_holds_no_webgl_context(page):
     assert page.js(painter) == "preview"
     page.js("frame.style.top = 0")
     page.until(lambda: page.js(painter) == "webgl")
+
+
+def test_a_link_brings_back_the_angle_that_3d_chose_for_an_earlier_plane(page):
+    page.open("data=sandbox")
+    pose = page.js("return regplane.scene.camera.pose")
+    page.js("return regplane.explorer.change({ b1: 3, b2: -3 })")
+    page.until(lambda: page.address("camera"))
+    assert page.js("return regplane.scene.camera.pose") == pose
+    page.open(page.driver.current_url.partition("?")[2])
+    assert page.js("return regplane.scene.camera.pose") == pose
+    page.click("3D")
+    page.until(lambda: page.js("return regplane.scene.camera.pose") != pose)

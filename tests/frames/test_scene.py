@@ -196,7 +196,7 @@ def test_points_below_the_plane_are_hollow_and_their_segments_dashed():
     np.testing.assert_array_equal(shown.cube("residuals-below"), shown.cube("points")[:, below])
     np.testing.assert_array_equal(shown.cube("residuals"), shown.cube("points")[:, ~below])
     assert shown.marks["residuals-below"]["dash"]
-    assert not shown.marks["residuals"]["dash"]
+    assert "dash" not in shown.marks["residuals"]
     assert shown.frame["scene"]["key"][1][0] == "○ below the plane"
 
 
@@ -310,5 +310,5 @@ def test_a_few_squares_are_drawn_on_rows_that_stay_the_same():
     )
     top, foot, across = (one.cube("squares")[:, i::6] for i in range(3))
     np.testing.assert_allclose(np.abs(top[2] - foot[2]), np.abs(across[0] - foot[0]), atol=1e-5)
-    assert f"Only {top.shape[1]} of the squares" in one.text["caption"]
-    assert "Only" not in Shown(f"{link}&n=4").text["caption"]
+    assert f"{top.shape[1]} of them are drawn" in one.text["caption"]
+    assert "of them" not in Shown(f"{link}&n=4").text["caption"]

@@ -49,6 +49,7 @@ export function mountShowing(explorer, scene, sliders) {
     document.querySelector("main").classList.toggle("without-data", !controls.tabs);
     document.body.dataset.view = explorer.link.get("view") ?? "fit";
     if (loaded) scene.go(explorer.link.get("camera") ?? "3d", everShown);
+    else if (scene.content?.scene.flat === false) scene.camera.review(scene.content.scene.normal);
     everShown = true;
     markCamera();
   });

@@ -11,7 +11,7 @@ const OTHER_HOMES = [
   { ...HOME, azimuth: -72, elevation: 11, zoom: 1.06 },
   { ...HOME, azimuth: -74, elevation: 26, zoom: 0.98 },
 ];
-const OPEN_ENOUGH = 0.3;
+const OPEN_ENOUGH = 0.15;
 const FRONT = { azimuth: -90, elevation: 0, zoom: 1.3, flat: true };
 const POSITIONS = {
   "3d": HOME,
@@ -67,6 +67,13 @@ export class Camera {
       });
       return true;
     });
+  }
+
+  /** Once "3d" would mean another angle for this plane, only numbers can bring this one back. */
+  review(normal) {
+    if (this.position !== "3d" || this.#motion || homeFor(normal) === this.pose) return;
+    this.position = "";
+    this.#changed();
   }
 
   turn(across, up, zoom = 1) {

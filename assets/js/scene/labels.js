@@ -18,7 +18,7 @@ export function readFonts(holder) {
 
 export const fontOf = (kind) => fonts[kind];
 
-/** Each label is centred on x, y. One on a wall has the wall's `slant`. */
+/** Each label is centred on x, y. One on a wall has its line's `slant`. */
 export function labelsOf(scene, lens) {
   const onAxes = scene.axes.flatMap((axis, i) => axis ? axisLabels(axis, i, scene.flat, lens) : []);
   const placed = [];
@@ -128,16 +128,15 @@ function spotsFor({ text, places, colour, wall, centred, side }, lens) {
   const name = { text, colour, kind: "name" }, [halfWidth] = halfSize(name, lens.em);
   const [middleX, middleY] = lens.project([0, 0, 0]);
   const away = ({ x, y }) => Math.hypot(x - middleX, 0.7 * (y - middleY));
-  const screen = places.map((at) => wall === null ? at : at.with(wall, lens.walls[wall]));
-  const onScreen = screen.map(lens.project);
-  const spots = screen.flatMap((at, i) => {
-    const [x, y] = onScreen[i], slant = wall === null ? 0 : slantAt(at, 1 - wall, lens);
+  const onWall = (at) => wall === null ? at : at.with(wall, lens.walls[wall]);
+  const onScreen = places.map((at) => lens.project(onWall(at)));
+  const spots = onScreen.flatMap(([x, y], i) => {
     // It leans towards the middle, so that it stays inside the box.
     const lean = centred ? 0 : halfWidth * Math.max(-1, Math.min(1, (middleX - x) / (6 * lens.em)));
     // It also keeps clear of the line that it names, which runs on to the next place.
-    const rise = wall !== null || lens.line
-      ? slope(onScreen[i], onScreen[i + 1] ?? onScreen[i - 1])
-      : 0;
+    const next = onScreen[i + 1] ?? onScreen[i - 1];
+    const rise = wall !== null || lens.line ? slope([x, y], next) : 0;
+    const slant = wall === null ? 0 : Math.max(-0.55, Math.min(rise, 0.55));
     const gap = 0.9 * lens.em + Math.min(Math.abs(rise - slant) * halfWidth, 3.5 * lens.em);
     return (side === "under" ? [1, -1] : [-1, 1]).map((down) =>
       inside({ ...name, slant, x: x + lean, y: y + rise * lean + down * gap }, lens)
@@ -149,12 +148,6 @@ function spotsFor({ text, places, colour, wall, centred, side }, lens) {
 /** On the screen, and no steeper than text can follow. */
 function slope([x0, y0], [x1, y1] = [x0 + 1, y0]) {
   return Math.max(-1.2, Math.min((y1 - y0) / (x1 - x0) || 0, 1.2));
-}
-
-/** How a level line along this axis runs on the screen. */
-function slantAt(at, axis, lens) {
-  const level = slope(lens.project(at), lens.project(at.with(axis, at[axis] + 0.1)));
-  return Math.max(-0.5, Math.min(level, 0.5));
 }
 
 /** Every second or third tick, if need be, counted from zero where there is one. */

@@ -58,4 +58,4 @@ def _caption(scatter: Scatter, count: int) -> str:
         return f"One sample is outlined{whose}."
     if scatter.flat:
         return f"The thin lines are the fits of the last {count} samples{whose}."
-    return f"The thin lines are slices through the fits of the last {count} samples{whose}."
+    return f"Each thin line is a slice of the fit to one of the last {count} samples{whose}."

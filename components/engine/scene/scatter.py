@@ -39,6 +39,13 @@ class Scatter(Scene):
         self.analysis, self.cloud = analysis, cloud
         self.colour = "hand" if analysis.surface.method == "by hand" else "plane"
 
+    @property
+    def tells_sides(self) -> bool:
+        """Whether what is below the surface is marked. A flat picture shows that by itself."""
+        plane = self.cloud.plane
+        level_segments = plane and (plane.upright or self.analysis.distance != "perpendicular")
+        return not (self.flat or level_segments)
+
     def has(self, *prefixes: str) -> bool:
         """Whether a mark with such a name was drawn."""
         return any(mark["name"].startswith(prefixes) for mark in self.marks)

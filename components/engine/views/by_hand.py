@@ -122,8 +122,8 @@ def _notes(analysis: Analysis, bowl: Bowl) -> Markup:
     if fit.intercept:
         notes.append("Height is the mean of the fitted values.")
     if len(bowl.columns) == 2:
-        at = ", at any one height" if fit.intercept else ""
-        notes.append(f"Each contour joins coefficients with the same RSS{at}.")
+        at = ", while the height stays fixed" if fit.intercept else ""
+        notes.append(f"Each ring joins pairs of coefficients that give the same RSS{at}.")
     if fit.df_model > len(bowl.columns):
         notes.append("The other terms keep their least-squares estimates.")
     return hint(" ".join(notes)) if notes else NOTHING
@@ -142,7 +142,9 @@ def _draw_squares(scatter: Scatter) -> None:
     scatter.lines("squares-border", corners.reshape(3, -1), ends.reshape(3, -1), "points", 0.8)
     scatter.square = True
     if len(rows) < scatter.analysis.fit.n:
-        scatter.captions.append(f"Only {len(rows)} of the squares that RSS adds up are drawn.")
+        scatter.captions.append(
+            f"RSS adds up the square of every residual. {len(rows)} of them are drawn."
+        )
 
 
 def _squared_rows(scatter: Scatter) -> Rows:

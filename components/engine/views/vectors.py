@@ -41,7 +41,7 @@ def draw(analysis: Analysis) -> Content:
     _arrow(scene, "fitted", origin, fitted, "plane", "ŷ")
     _arrow(scene, "residual", origin + fitted, y - fitted, "points", "")
     scene.label("residual, e", origin + (y + fitted) / 2, "points")
-    scene.label("span of the predictors", [1, -1, FLOOR], "plane")
+    scene.label("every possible ŷ: the span of the predictors", [1, -1, FLOOR], "plane")
     if analysis.fit.ssr and analysis.fit.rss:
         back, up = -0.09 * fitted / np.hypot.reduce(fitted), np.array([0, 0, 0.09])
         corner = np.transpose(origin + fitted + np.array([back, back + up, up]))

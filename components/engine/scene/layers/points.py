@@ -49,10 +49,8 @@ def draw(scatter: Scatter) -> None:
     size, numbers = dot_size(cloud.points.shape[1]), row_numbers(cloud)
     digits = [digits_to_reach(np.abs(values).max(), analysis.fit.sigma) for _, values in numbers]
     names, group = analysis.table.row_names, analysis.arranged.group
-    # A flat picture shows which side a point is on, and no side is "under" an upright plane.
-    vertical = analysis.distance == "vertical" and not scatter.flat
     hollow = (
-        vertical
+        scatter.tells_sides
         and analysis.link[PLANE.switch]
         and (not group or len(group.levels) <= SOLID_SYMBOLS)
     )

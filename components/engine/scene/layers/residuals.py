@@ -25,11 +25,18 @@ def draw_segments(scatter: Scatter) -> None:
         drawn |= rows == scatter.analysis.link[SELECT]
         scatter.captions.append(f"Residuals are drawn for {drawn.sum()} of the points.")
     width = round(dot_size(len(rows)) / 7, 1)
-    dashed = cloud.below & (scatter.analysis.distance == "vertical" and not scatter.flat)
-    colour = "edge" if arranged.group else "points"
-    for name, which, dash in (("residuals", ~dashed, False), ("residuals-below", dashed, True)):
-        starts, ends = cloud.points[:, drawn & which], cloud.feet[:, drawn & which]
-        scatter.lines(name, starts, ends, colour, width, dash=dash)
+    dashed = cloud.below & scatter.tells_sides
+    parts = [("residuals", "points", drawn)]
+    if arranged.group:
+        parts = [
+            (f"residuals-{i}", f"group-{i}", drawn & (cloud.groups == level))
+            for i, level in enumerate(arranged.group.levels)
+        ]
+    for name, colour, which in parts:
+        solid, under = which & ~dashed, which & dashed
+        scatter.lines(name, cloud.points[:, solid], cloud.feet[:, solid], colour, width)
+        starts, ends = cloud.points[:, under], cloud.feet[:, under]
+        scatter.lines(f"{name}-below", starts, ends, colour, width, dash=True)
 
 
 def draw_feet(scatter: Scatter) -> None:

@@ -22,6 +22,7 @@ def draw_shadows(scatter: Scatter) -> None:
         scatter.dots(
             f"shadow-{wall}", observed, "shadow", 0.62 * dot_size(len(observed[0])), wall=wall
         )
+    scatter.key.append(("• shadows of the points", "muted"))
 
 
 def others_than(analysis: Analysis, variable: Variable) -> str:

@@ -29,7 +29,7 @@ def draw(scatter: Scatter) -> None:
     if scatter.has("plane") and not (scatter.cloud.plane or analysis.arranged.group):
         fitted = scatter.nodes_of(analysis.surface, on=sheet)
         if scatter.crossing("truth-crossing", fitted, nodes, sheet) and not scatter.flat:
-            scatter.captions.append("The fit crosses the true mean along the dashed line.")
+            scatter.captions.append("The fit crosses the true mean along the black dashes.")
 
 
 def is_known(analysis: Analysis) -> bool:
