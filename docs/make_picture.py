@@ -20,11 +20,12 @@ def main() -> None:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
         page = browser.new_page(viewport={"width": 1280, "height": 720})
         page.goto(server.url)
-        page.wait_for_selector("#scene .labels span")
+        page.wait_for_selector("#scene[data-painter=webgl]")
         for frame in range(FRAMES):
             azimuth = -62 - 11 * (1 - math.cos(2 * math.pi * frame / FRAMES))
             page.evaluate("(pose) => regplane.scene.go(pose, false)", f"{azimuth},19,1,0")
-            page.evaluate("new Promise(requestAnimationFrame)")
+            # The picture is at its sharpest once it has rested.
+            page.wait_for_timeout(600)
             images.append(
                 Image.open(io.BytesIO(page.screenshot())).convert("RGB").resize((880, 495))
             )

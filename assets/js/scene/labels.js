@@ -18,7 +18,7 @@ export function readFonts(holder) {
 
 export const fontOf = (kind) => fonts[kind];
 
-/** Each label is centred on x, y. One on a wall has its line's `slant`. */
+/** Each label is centred on x, y. One that runs along its line has a `slant`. */
 export function labelsOf(scene, lens) {
   const onAxes = scene.axes.flatMap((axis, i) => axis ? axisLabels(axis, i, scene.flat, lens) : []);
   const placed = [];
@@ -123,7 +123,7 @@ function keySpots(key, { em, project, line, width, height }) {
 }
 
 /** Around each place offered, in order or else those furthest from the middle first. */
-function spotsFor({ text, places, colour, wall, centred, side }, lens) {
+function spotsFor({ text, places, colour, wall, centred, side, slanted }, lens) {
   if (wall !== null && Math.abs(lens.toEye[wall]) < 0.2) return [];
   const name = { text, colour, kind: "name" }, [halfWidth] = halfSize(name, lens.em);
   const [middleX, middleY] = lens.project([0, 0, 0]);
@@ -136,7 +136,7 @@ function spotsFor({ text, places, colour, wall, centred, side }, lens) {
     // It also keeps clear of the line that it names, which runs on to the next place.
     const next = onScreen[i + 1] ?? onScreen[i - 1];
     const rise = wall !== null || lens.line ? slope([x, y], next) : 0;
-    const slant = wall === null ? 0 : Math.max(-0.55, Math.min(rise, 0.55));
+    const slant = wall !== null || slanted ? Math.max(-0.65, Math.min(rise, 0.65)) : 0;
     const gap = 0.9 * lens.em + Math.min(Math.abs(rise - slant) * halfWidth, 3.5 * lens.em);
     return (side === "under" ? [1, -1] : [-1, 1]).map((down) =>
       inside({ ...name, slant, x: x + lean, y: y + rise * lean + down * gap }, lens)

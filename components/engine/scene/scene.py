@@ -70,7 +70,7 @@ class Scene:
         """The browser chooses among the points. Those inside the box have first claim.
 
         `more` may hold `side`, "over" or "under", to try the points in order and that side first,
-        and `centred`, to stand right above or below the point.
+        `centred`, to stand right above or below the point, and `slanted`, to run along a line.
         """
         places = self.box.to_cube(np.reshape(points, (3, -1))).T.tolist()
         inside = [place for place in places if -1.01 < place[2] < 1.01]

@@ -142,9 +142,7 @@ def _draw_squares(scatter: Scatter) -> None:
     scatter.lines("squares-border", corners.reshape(3, -1), ends.reshape(3, -1), "points", 0.8)
     scatter.square = True
     if len(rows) < scatter.analysis.fit.n:
-        scatter.captions.append(
-            f"RSS adds up the square of every residual. {len(rows)} of them are drawn."
-        )
+        scatter.captions.append(f"RSS adds up all the squares; {len(rows)} of them are drawn.")
 
 
 def _squared_rows(scatter: Scatter) -> Rows:

@@ -47,7 +47,7 @@ def _name_lines(scatter: Scatter, group: Variable, lines: list[Floats]) -> None:
         if not scatter.analysis.design.linked and (slope := _slope(nodes)) is not None:
             name += f": slope {number(slope)}"
         side = "under" if i == lowest and len(lines) > 1 else "over"
-        scatter.label(name, nodes[:, landmarks], f"group-{i}", side=side)
+        scatter.label(name, nodes[:, landmarks], f"group-{i}", side=side, slanted=len(lines) > 2)
 
 
 def _slope(nodes: Floats) -> float | None:
