@@ -52,9 +52,9 @@ def controls_html(frame: Frame, uploads: Mapping[str, str]) -> dict[str, str]:
         tag("p", source.credit, class_="hint credit") if source.credit else NOTHING,
     ]
     return {
-        "source": _source_menu(source.key, source.title, uploads),
+        "source": _source_menu(source.key, source.title, uploads) + _tabs(view.key, of_data=True),
         "controls": join(parts),
-        "tabs": widgets.chips(VIEW, [view.key], VIEW.options),
+        "tabs": _tabs(view.key, of_data=False),
         "question": tag("h2", _question(frame)),
         "view-controls": view.controls(analysis) if analysis and frame.applies else NOTHING,
         "cameras": _cameras(frame, analysis) if analysis else NOTHING,
@@ -64,6 +64,12 @@ def controls_html(frame: Frame, uploads: Mapping[str, str]) -> dict[str, str]:
 def controls_without_data(uploads: Mapping[str, str]) -> dict[str, str]:
     empty = dict.fromkeys(("controls", "tabs", "question", "view-controls", "cameras"), "")
     return empty | {"source": _source_menu("", "Choose a data set…", uploads)}
+
+
+def _tabs(current: str, of_data: bool) -> Markup:
+    """The Data view's tab stands beside the data set menu, and the others above the panel."""
+    titles = {key: title for key, title in VIEW.options.items() if (key == "data") == of_data}
+    return widgets.chips(VIEW, [current], titles)
 
 
 def _question(frame: Frame) -> str:

@@ -41,6 +41,7 @@ def remarks(resolved: Resolved, analysis: Analysis | None, problems: Sequence[Pr
         parts = [*map(complaint, problems), *parts]
     if analysis:
         parts += [_barred_distance(analysis), *map(say, _about_the_fit(analysis))]
+    if analysis and not analysis.surface.penalty:
         parts += [*map(say, inference.cautions(analysis.regression)), _logistic_offer(analysis)]
     return join([*parts, bring_all_back(resolved), _moved(resolved), decisions(resolved)])
 
@@ -49,7 +50,7 @@ def _about_the_fit(analysis: Analysis) -> list[str]:
     regression, fit = analysis.regression, analysis.fit
     # A room's notes name the runs that are left out.
     dropped = explain.dropped_rows(regression, but_for=BY_HAND if analysis.source.room else "")
-    unsettled = explain.unsettled(regression)
+    unsettled = [] if analysis.surface.penalty else explain.unsettled(regression)
     if analysis.source.growing and unsettled:
         if wanted := _runs_wanted(analysis):
             return dropped + wanted
