@@ -29,17 +29,19 @@ function failureToCompile() {
 }
 
 async function start({ parts, course }) {
+  const [wasm, stdlib, packages, scripts] = await Promise.all(
+    [parts.wasm, parts.stdlib, parts.packages, parts.pyodide].map(unpack),
+  );
   const files = {
-    [`${HOME}pyodide.asm.wasm`]: [unpack(parts.wasm), "application/wasm"],
-    [`${HOME}python_stdlib.zip`]: [unpack(parts.stdlib), "application/zip"],
+    [`${HOME}pyodide.asm.wasm`]: [wasm, "application/wasm"],
+    [`${HOME}python_stdlib.zip`]: [stdlib, "application/zip"],
   };
-  const packages = unpack(parts.packages);
-  globalThis.fetch = async (address) => {
+  globalThis.fetch = (address) => {
     const [content, type] = files[address];
     delete files[address];
-    return new Response(await content, { headers: { "Content-Type": type } });
+    return Promise.resolve(new Response(content, { headers: { "Content-Type": type } }));
   };
-  const { loader, module, info } = await new Response(await unpack(parts.pyodide)).json();
+  const { loader, module, info } = await new Response(scripts).json();
   const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all([
     run("pyodide.mjs", loader),
     run("pyodide.asm.mjs", module),
@@ -52,7 +54,7 @@ async function start({ parts, course }) {
   ]);
   postMessage({ progress: 0.55 });
   const extractDir = pyodide.pyimport("site").getsitepackages()[0];
-  pyodide.unpackArchive(await packages, "zip", { extractDir });
+  pyodide.unpackArchive(packages, "zip", { extractDir });
   pyodide.pyimport("numpy");
   postMessage({ progress: 0.8 });
   const host = pyodide.pyimport("regplane.components.hosts.site.worker").Worker(course);
