@@ -195,6 +195,12 @@ def test_what_is_said(link, true, false):
     assert false not in words
 
 
+def test_a_long_lasso_equation_shows_only_the_terms_that_are_kept():
+    equation = Shown("data=penguins&formula=mass ~ .&lasso=200").text["equation"]
+    assert "flipper" in equation
+    assert "island" not in equation
+
+
 def test_a_number_of_zeros_and_ones_keeps_its_plane_and_offers_the_switch():
     shown = on_table("y,x\n0,1\n0,2\n1,3\n0,4\n1,5\n1,6\n1,20\n", "y=y&x=x")
     assert shown.content["fit"]["family"] == "linear"

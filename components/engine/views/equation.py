@@ -36,7 +36,11 @@ def equation(analysis: Analysis) -> Markup:
     if (plane := surface.plane) and plane.upright:
         weights = plane.weights / abs(plane.weights[analysis.fit.first_slope :]).max()
         return _line("0", names, weights.tolist(), [0.0] * len(names), meaning)
-    return _line(left, names, surface.estimates.tolist(), sizes, meaning)
+    estimates = surface.estimates.tolist()
+    if surface.method == "lasso" and len(names) > MAX_TERMS:
+        # A term that the lasso has dropped gives up its place.
+        estimates = [value or math.nan for value in estimates]
+    return _line(left, names, estimates, sizes, meaning)
 
 
 def _line(
