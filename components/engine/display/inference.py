@@ -37,7 +37,7 @@ def event_of(regression: Regression, length: int = 32) -> str:
 def odds_ratio(ratio: float, low: float, high: float) -> tuple[str, str]:
     """The ratio and its interval, with enough digits to tell them from 1 and from each other."""
     margin = min(ratio - low, ratio)
-    ends = f"{number(low, min(margin, low))} to {number(high, margin)}"
+    ends = f"{number(low, min(margin, low))} to {number(high, high - ratio)}"
     return number(ratio, margin), UNDEFINED if math.isnan(low) else ends
 
 
