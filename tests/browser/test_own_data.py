@@ -38,7 +38,7 @@ def test_pasted_cells_open_and_can_be_shared_downloaded_and_deleted(page):
     page.find("#share-qr img")
     page.click("Show the code")
     page.expect("#r-code", "lm(")
-    for button in ("Data (CSV)", "Picture (PNG)", "Figure that turns"):
+    for button in ("Data (CSV)", "PNG", "Figure that turns"):
         page.click(button)
     with page.downloaded("regplane-data.csv").open(encoding="utf-8-sig") as file:
         assert next(csv.reader(file)) == [NAME, "'=size", "price", "fitted", "residual", "in_fit"]

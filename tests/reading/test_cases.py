@@ -203,3 +203,11 @@ def test_the_command_names_the_column_that_waits_outside_its_guess(tmp_path, cap
     )
     assert not main(["fit", str(file), "--json"])
     assert "--text n=number" in " ".join(json.loads(capsys.readouterr().out)["notes"])
+
+
+@pytest.mark.parametrize("use", [{"weights": "kids"}, {"where": "kids > 0"}])
+def test_a_column_that_weights_or_chooses_rows_asks_with_its_buttons(client, use):
+    content = "a,kids,score\n1,1,7\n2,3+,9\n4,1,15\n3,2,16\n8,1,22\n6,2,17\n"
+    screen = opened(client, content, y="score", x="a", **use)
+    assert "“kids” has “3+”" in screen.html["remarks"]
+    assert "score" in screen.press("Treat as missing").html["equation"]

@@ -83,7 +83,7 @@ def _rows_in_use(analysis: Analysis, sheet: Sheet | None) -> Markup:
 
 def _other_decisions(resolved: Resolved) -> Markup:
     """Those that do not touch this fit. The others are shown beside it."""
-    table, in_model = resolved.table, (resolved.model.response, *resolved.model.predictors)
+    table, in_model = resolved.table, resolved.columns_in_use
     others = [column for name, column in table.columns.items() if name not in in_model]
     made = [d for d in table.decisions if not d.changes_fit]
     made += [decision for column in others for decision in column.decisions]

@@ -40,7 +40,7 @@ def decisions(resolved: Resolved) -> Markup:
     """Shown in every view, whether or not anything could be fitted."""
     if (sheet := resolved.sheet) is None:
         return NOTHING
-    names = (resolved.model.response, *resolved.model.predictors)
+    names = resolved.columns_in_use
     columns = [resolved.table[name] for name in names]
     # The fit has already given the first doubt as its reason to wait, so only its buttons follow.
     doubt = next((column.doubt for column in columns if column.doubt), "")
@@ -65,7 +65,7 @@ def decisions(resolved: Resolved) -> Markup:
 
 def passed_over(resolved: Resolved) -> list[Decision]:
     """While the model is a guess, the questions of columns that could not be in it."""
-    names = (resolved.model.response, *resolved.model.predictors)
+    names = resolved.columns_in_use
     others = [c for c in resolved.table.columns.values() if c.name not in names]
     questions = [d for column in others for d in column.decisions if d.text == column.doubt]
     shown = questions[:MOST_IN_SIGHT] if reading.GUESS in resolved.link else []
