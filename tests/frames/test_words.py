@@ -152,3 +152,11 @@ def test_by_hand_hides_the_answer_until_it_is_reached_or_revealed():
         "You found it"
         in Shown("view=by-hand&hand.height=-0.61&hand.1=0.48&hand.2=0.32").text["panel"]
     )
+
+
+def test_a_prediction_s_bars_are_explained_only_where_they_are_drawn():
+    assert "thin bar" in Shown("predict=1").text["caption"]
+    assert "bar" not in Shown("predict=1&noise=0").text["caption"]
+    logistic = Shown("data=sandbox&outcome=binary&predict=1").text["caption"]
+    assert "the bar through it" in logistic
+    assert "thin" not in logistic

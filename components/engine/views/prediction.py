@@ -23,6 +23,11 @@ from regplane.regression.table import Floats
 
 PREDICT = Flag("predict", "Predict at chosen values", False)
 OUTSIDE = "These values are outside the data, so nothing shows that the model holds here."
+ONE_BAR = "The diamond is the prediction, and the bar through it is its interval."
+TWO_BARS = (
+    "The diamond is the prediction. The thick bar through it is the interval for the mean, and "
+    "the thin bar is the interval for one new row."
+)
 
 
 def controls(analysis: Analysis) -> Markup:
@@ -60,6 +65,8 @@ def draw(analysis: Analysis, skip: Collection[Layer] = ()) -> tuple[Scatter, Mar
             scatter.lines("new-row", at(ends[2]), at(ends[3]), "ink", 2)
         scatter.lines("mean", at(ends[0]), at(ends[1]), "plane", 6)
         _draw_bands(scatter)
+        if mean != ends[0]:
+            scatter.captions.append(ONE_BAR if analysis.design.linked else TWO_BARS)
     words = _probability if analysis.design.linked else _text
     outside = tag("p", OUTSIDE, class_="notice") if result.outside else NOTHING
     return scatter, tag("div", *words(analysis, result), outside, class_="forecast")

@@ -39,8 +39,9 @@ def draw(analysis: Analysis) -> Content:
             _arrow(scene, f"x-{column}", origin, tip, "muted", column_name(analysis, column))
     _arrow(scene, "y", origin, y, "ink", "y")
     _arrow(scene, "fitted", origin, fitted, "plane", "ŷ")
-    _arrow(scene, "residual", origin + fitted, y - fitted, "points", "")
-    scene.label("residual, e", origin + (y + fitted) / 2, "points")
+    # It ends where y does, so a head at its tip would hide y's.
+    _arrow(scene, "residual", origin + fitted, y - fitted, "points", "", head_at=0.6)
+    scene.label("residual, e", origin + fitted + 0.35 * (y - fitted), "points")
     scene.label("every possible ŷ: the span of the predictors", [1, -1, FLOOR], "plane")
     if analysis.fit.ssr and analysis.fit.rss:
         back, up = -0.09 * fitted / np.hypot.reduce(fitted), np.array([0, 0, 0.09])
@@ -50,13 +51,16 @@ def draw(analysis: Analysis) -> Content:
     return Content(scene, _text(analysis))
 
 
-def _arrow(scene: Scene, name: str, start: Floats, run: Floats, colour: str, text: str) -> None:
-    length, tip = np.hypot.reduce(run), start + run
+def _arrow(
+    scene: Scene, name: str, start: Floats, run: Floats, colour: str, text: str, head_at: float = 1
+) -> None:
+    length, tip, head = np.hypot.reduce(run), start + run, start + head_at * run
     along = run / (length or 1) * min(0.09, length / 2)
     side = np.cross(along, [0, 0, 1] if abs(along[2]) < 0.085 else [0, 1, 0])
     side *= 0.35 * np.hypot.reduce(along) / (np.hypot.reduce(side) or 1)
-    starts = np.transpose([start, tip - along + side, tip - along - side])
-    scene.lines(name, starts, np.transpose([tip] * 3), colour, 2 if colour == "muted" else 3.5)
+    starts = np.transpose([start, head - along + side, head - along - side])
+    ends = np.transpose([tip, head, head])
+    scene.lines(name, starts, ends, colour, 2 if colour == "muted" else 3.5)
     if text:
         scene.label(text, tip + along, colour)
 
