@@ -133,6 +133,7 @@ def test_a_lesson_opens_at_its_own_screen():
         ("fit", "price ~ agee", "agee"),
         ("fit", 3, "a formula"),
         ("height", 10, "300"),
+        ("selected", 0, "counted from 1"),
     ],
 )
 def test_a_mistake_names_its_cause_and_changes_nothing(cars, name, value, cause):

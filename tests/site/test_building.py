@@ -39,6 +39,8 @@ def contents():
         ("out survey.sav", "Save it as CSV"),
         ("out empty.csv", "“empty.csv” was not opened"),
         ("out --open data=marks", "no data set named “marks”"),
+        ("out marks.csv --open data=mark", "Your own tables are marks"),
+        ("out marks.csv --open data=marks&y=nothing", "no column named “nothing”"),
         ("out --open noise=loud", "In --open"),
         ("out --open lesson=week9", "The lessons are"),
     ],

@@ -12,7 +12,8 @@ export function offerIframe({ url = "", figures }) {
   const controls = document.querySelectorAll(":is(#controls, #view-controls) > .control");
   const choices = [...controls].map((control) => {
     const checked = control.classList.contains("in-use"), value = control.dataset.key;
-    const name = control.querySelector("legend, label") ?? control;
+    const name = (control.querySelector("legend, label") ?? control).cloneNode(true);
+    name.querySelector("select")?.remove();
     const box = element("input", { type: "checkbox", value, checked, onchange: write });
     return element("label", { className: "check" }, box, name.textContent);
   });
@@ -24,10 +25,16 @@ export function offerIframe({ url = "", figures }) {
     link.set("embed", 1);
     for (const key of keys.length ? keys : ["none"]) link.append("controls", key);
     const frame = document.createElement("iframe");
-    const src = (figures ?? `${page}?`) + written(link);
+    const src = offDisk(figures ?? `${page}?`) + written(link);
     const attributes = { src, title: "A regression in 3D", loading: "lazy", style: STYLE };
     for (const attribute of Object.entries(attributes)) frame.setAttribute(...attribute);
     byId("embed-code").textContent = frame.outerHTML;
   }
   write();
+}
+
+/** A path on this computer means nothing to a reader, so it is given from the site's own name on. */
+function offDisk(address) {
+  if (!address.startsWith("file:")) return address;
+  return address.split("/").slice(/\/index\.html[?#]$/.test(address) ? -2 : -1).join("/");
 }

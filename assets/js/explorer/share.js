@@ -28,7 +28,8 @@ export function mountShare(explorer, transport, scene) {
     listPictures(byId("pictures"), scene, (text) => byId("share-fault").textContent = text);
     byId("share-fault").textContent = "";
     try {
-      const shared = await transport.share(written(without(link, OF_THE_PAGE)));
+      // Whoever shares a screen has accepted its response.
+      const shared = await transport.share(written(without(link, [...OF_THE_PAGE, "guess"])));
       if (turn === opened) fill(shared);
     } catch (error) {
       byId("share-fault").textContent = error.message;

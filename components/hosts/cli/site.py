@@ -10,6 +10,7 @@ from regplane.components.engine.engine import Engine
 from regplane.components.engine.frames.registry import SETTINGS
 from regplane.components.engine.settings.link import read_link
 from regplane.components.engine.settings.shared import DATA, LESSON
+from regplane.components.engine.strict import require_columns
 from regplane.components.hosts.site import fetching
 from regplane.components.hosts.site.build import site_files
 from regplane.components.hosts.site.writing import is_one_file, require_free, write_site
@@ -66,7 +67,12 @@ def _opening(link: str, course: Course) -> str:
     values, problems = read_link(query := course.renamed(query), SETTINGS)
     if problems:
         raise InputError(f"In --open, {problems[0].worded('is wrong')}")
-    course.find(values[DATA])
+    try:
+        source = course.find(values[DATA])
+    except InputError as error:
+        own = f" Your own tables are {', '.join(course.tables)}." if course.tables else ""
+        raise InputError(f"{error}{own}") from error
+    require_columns(values, source, Engine().caches)
     if LESSON in values:
         Engine(course.find, course.lessons).find_lesson(values[LESSON])
     return query

@@ -45,7 +45,7 @@ class NotebookExplorer(anywidget.AnyWidget):
     link = traitlets.Unicode(help="The whole screen, as a link's query.").tag(sync=True)
     # A trait that is declared to allow None would not pass None to its validator.
     selected: Any = traitlets.TraitType(None, help="The selected row, counted from 1, or None.")
-    height = traitlets.Int(640, min=LEAST_HEIGHT, help="In pixels.").tag(sync=True)
+    height = traitlets.Int(640, help="In pixels.").tag(sync=True)
     _still_class = traitlets.Unicode().tag(sync=True)
     _still_count = traitlets.Int().tag(sync=True)
 
@@ -123,8 +123,16 @@ class NotebookExplorer(anywidget.AnyWidget):
         if not self._browser_paints:
             self._update_stills()
 
+    @traitlets.validate("height")
+    def _check_height(self, proposal: Any) -> int:
+        if proposal.value < LEAST_HEIGHT:
+            raise InputError(f"The height must be at least {LEAST_HEIGHT} pixels.")
+        return proposal.value
+
     @traitlets.validate("selected")
     def _select(self, proposal: Any) -> int | None:
+        if proposal.value == 0:
+            raise InputError("Rows are counted from 1. Set selected to None to select no row.")
         if proposal.value != (self._settings[SELECT] or None):
             # The Data view turns to the page that holds the row.
             self.change(select=proposal.value, page=None)

@@ -17,7 +17,10 @@ export async function part(name) {
   const { file, id } = SITE.parts[name];
   if (file) {
     if (!asked.has(id)) asked.set(id, loadScript(file));
-    await asked.get(id).catch((error) => (asked.delete(id), Promise.reject(error)));
+    await asked.get(id).catch(() => {
+      asked.delete(id);
+      throw new Error(`The file “${file}”, which belongs beside this page, could not be loaded.`);
+    });
     return arrived[id];
   }
   // While the document is being read, an element is whole once something follows it.

@@ -24,7 +24,7 @@ export class Python extends EventTarget {
     return this.#ready ??= this.#start()
       .catch((error) => {
         this.#stop(error);
-        throw new Error(`Python could not be started in this browser. ${error.message}`);
+        throw new Error(`Python could not be started. ${error.message}`);
       })
       .finally(() => this.dispatchEvent(new Event("started")));
   }

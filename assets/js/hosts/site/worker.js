@@ -32,14 +32,17 @@ async function start({ parts, course }) {
   const [wasm, stdlib, packages, scripts] = await Promise.all(
     [parts.wasm, parts.stdlib, parts.packages, parts.pyodide].map(unpack),
   );
-  const files = {
-    [`${HOME}pyodide.asm.wasm`]: [wasm, "application/wasm"],
-    [`${HOME}python_stdlib.zip`]: [stdlib, "application/zip"],
+  const answers = {
+    [`${HOME}pyodide.asm.wasm`]: new Response(wasm, {
+      headers: { "Content-Type": "application/wasm" },
+    }),
+    // The bytes are handed over as they are, since Chromium can fail to read them from a Response.
+    [`${HOME}python_stdlib.zip`]: { ok: true, arrayBuffer: () => Promise.resolve(stdlib) },
   };
   globalThis.fetch = (address) => {
-    const [content, type] = files[address];
-    delete files[address];
-    return Promise.resolve(new Response(content, { headers: { "Content-Type": type } }));
+    const answer = answers[address];
+    delete answers[address];
+    return Promise.resolve(answer);
   };
   const { loader, module, info } = await new Response(scripts).json();
   const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all([
