@@ -110,6 +110,8 @@ def _call(node: Node, table: Table) -> Node:
     name_span = node.span[0], node.span[0] + len(function)
     if function in OF_TERMS:
         raise Mistake(f"{function}() must be a whole predictor, outside any function.", name_span)
+    if function == "c":
+        raise Mistake("c() lists values only after %in%, as in x %in% c(4, 6).", name_span)
     if function not in _KNOWN:
         near = _OTHER_NAMES.get(function) or nearest(function, _KNOWN)
         known = "" if near else f" The functions are {', '.join(_KNOWN)}."

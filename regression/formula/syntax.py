@@ -22,6 +22,7 @@ BINARY = {
 UNARY = {"!": 4, "-": 10, "+": 10}
 TRUTH_VALUES = {"TRUE": 1.0, "FALSE": 0.0}
 _SYNONYMS = {"**": "^", "&&": "&", "||": "|", "−": "-", "∼": "~", "˜": "~"}
+_IN_WORDS = {"and": "&", "or": "|", "in": "%in%"}
 _NAME = r"(?:[^\W\d]|\.(?!\d))[\w.]*"
 _TOKEN = re.compile(
     rf"""(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)|(?P<word>{_NAME})
@@ -175,6 +176,8 @@ class _Parser:
             raise Mistake("Equality is written with two signs.", token.span, "==")
         if token.sign == ",":
             raise Mistake("A comma only separates a function’s arguments.", token.span)
+        if token.kind == "word" and (meant := _IN_WORDS.get(token.text.lower())):
+            raise Mistake(f"“{token.text}” is written as a sign.", token.span, meant)
         advice = "A name with spaces goes in backticks, as in `body mass`."
         raise Mistake(f"An operator is missing before “{token.text[:40]}”. {advice}", token.span)
 

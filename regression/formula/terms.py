@@ -162,6 +162,9 @@ class _Expansion:
             return self._join(node, adding)
         if node.kind == "number":
             raise Mistake("Arithmetic goes inside I(), as in I(x + 2).", node.span)
+        if node.is_operator("|") and node.parts[1].kind == "name":
+            remedy = "Clustered standard errors allow for dependence within groups."
+            raise Mistake(f"Random effects cannot be fitted here. {remedy}", node.span)
         raise Mistake(f"“{node.text}” only has a meaning inside I().", node.span, f"I({node})")
 
     def _join(self, node: Node, adding: bool) -> list[frozenset[Node]]:

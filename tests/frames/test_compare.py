@@ -54,7 +54,7 @@ def link(formula, data="penguins", **keys):
         (link("mass ~ species", compare="overfitting"), "needs a numeric predictor", "training"),
         ("view=compare&y=yQua&degree=1", "underfits", "overfits"),
         ("view=compare&y=yQua&degree=9", "overfits", "underfits"),
-        ("view=compare&y=yQua&degree=9&noise=0", "Degree 2 already", "overfits"),
+        ("view=compare&y=yQua&degree=9&noise=0", "about equally well", "overfits"),
         ("view=compare&lasso=0.35", "at a corner", "Std. error"),
         ("view=compare&lasso=0.1", "first touches the diamond.", "corner"),
         ("view=compare&lasso=9", "both slopes are 0", "touches"),

@@ -177,4 +177,4 @@ def test_a_room_with_one_student_waits_for_another(client):
     assert shown(client, link).text["remarks"].startswith("Standard errors need a second student")
     client.post(url, json=a_run())
     assert "second student" not in shown(client, link).text["remarks"]
-    assert "F needs more students" in shown(client, link).text["panel"]
+    assert "F needs more clusters" in shown(client, link).text["panel"]

@@ -251,7 +251,17 @@ def test_a_number_and_a_group_give_a_labelled_line_for_each_group(levels):
 
 def test_a_curve_is_not_labelled_with_a_slope():
     shown = Shown("data=penguins&x=flipper&x=species&square=flipper")
-    assert labels_of(shown) == [f"species = {s}" for s in ("Adelie", "Chinstrap", "Gentoo")]
+    assert labels_of(shown) == ["Adelie", "Chinstrap", "Gentoo"]
+    assert "slope" not in shown.text["caption"]
+
+
+def test_a_slope_that_three_lines_share_is_said_once():
+    parallel = Shown("data=penguins&y=mass&x=flipper&x=species")
+    assert labels_of(parallel) == ["Adelie", "Chinstrap", "Gentoo"]
+    assert "each has slope 40.71" in parallel.text["caption"]
+    apart = Shown("data=penguins&formula=mass ~ flipper * species")
+    assert labels_of(apart)[0] == "Adelie: slope 32.83"
+    assert "slope" not in apart.text["caption"]
 
 
 @pytest.mark.parametrize("asks", ["on.2=g", "view=slopes"])

@@ -116,7 +116,7 @@ def test_a_share_is_never_rounded_to_all():
         ("data=marginal&view=slopes", "panel", "x₁ 1.192 2.039 1.267 x₂ −0.507 −1.030"),
         ("x=x1&view=slopes", "panel", "Add a second predictor"),
         ("data=galton&view=sampling", "panel", "the bootstrap"),
-        ("data=tapping", "panel", "clustered by student: 30 students"),
+        ("data=tapping", "panel", "clustered by student: 30 clusters"),
         ("predict=1&at.x1=9", "panel", "These values are outside the data"),
         ("data=duncan&view=diagnostics", "panel", "ringed. Its Cook’s distance is 0.566"),
         ("data=sandbox&rho=1&view=algebra", "panel", "coefficients fit equally well"),
@@ -160,3 +160,38 @@ def test_a_prediction_s_bars_are_explained_only_where_they_are_drawn():
     logistic = Shown("data=sandbox&outcome=binary&predict=1").text["caption"]
     assert "the bar through it" in logistic
     assert "thin" not in logistic
+
+
+CELLS = "y,a,b\n" + "1,p,u\n2,p,u\n4,p,v\n7,p,v\n3,q,v\n9,q,v\n8,q,w\n6,q,w\n"
+
+
+def test_a_design_with_empty_cells_claims_nothing_that_the_data_cannot_tell():
+    shown = on_table(CELLS, "formula=y ~ a * b")
+    assert "cannot tell the effect of b apart" in shown.text["panel"]
+    assert "least sum of squares" not in shown.text["caption"]
+    assert "cannot tell" not in on_table(CELLS, "formula=y ~ a + b").text["panel"]
+
+
+def test_rows_that_hide_each_other_are_mentioned():
+    tied = "y,x\n" + "1,1\n2,3\n5,4\n" * 4
+    assert "share a point" in on_table(tied, "y=y&x=x").text["caption"]
+    assert "share a point" not in Shown("data=sat").text["caption"]
+
+
+@pytest.mark.parametrize(
+    ("query", "part", "words"),
+    [
+        ("se=hc3", "panel", "Std. error (HC3)"),
+        ("formula=mass ~ species * sex", "panel", "This model lets the difference"),
+        ("where=mass > 1 or mass < 9", "remarks", "Did you mean |?"),
+        ("where=mass == c(4, 6)", "remarks", "only after %in%"),
+        ("formula=mass ~ flipper %2B (1|island)", "remarks", "Random effects"),
+        (
+            "formula=mass ~ flipper * species&versus=mass ~ 1&cluster=sex&view=compare",
+            "panel",
+            "needs more clusters",
+        ),
+    ],
+)
+def test_a_model_s_limits_are_named(query, part, words):
+    assert words in Shown(f"data=penguins&{query}").text[part]

@@ -23,8 +23,10 @@ def test_figures(test: Test) -> str:
     return f"{symbol} = {number(test.statistic)} on {df} df, p {p if '<' in p else f'= {p}'}"
 
 
-def test_reading(test: Test, larger: str) -> str:
+def test_reading(test: Test, larger: str, clusters: int | None) -> str:
     """`larger` is what the larger model is called."""
+    if math.isnan(test.statistic) and clusters is not None and clusters <= test.df:
+        return f"The test needs more clusters than the {larger} model has extra coefficients."
     if math.isnan(test.statistic):
         return f"The {larger} model has no standard errors to test by."
     extra = f"The {larger} model’s {count(test.df, 'extra coefficient').removeprefix('1 ')}"

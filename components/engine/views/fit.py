@@ -41,6 +41,14 @@ from regplane.components.engine.views.view import Content, View, column_name
 from regplane.regression.logistic import LogisticFit
 from regplane.regression.surface import Plane
 
+# In the heading, so that a copied table says which standard errors it holds.
+QUALIFIERS = {
+    "hc1": " (HC1)",
+    "hc3": " (HC3)",
+    "cluster": " (clustered)",
+    "newey-west": " (Newey–West)",
+}
+
 
 def draw(analysis: Analysis) -> Content:
     if analysis.surface.plane:
@@ -115,7 +123,7 @@ def _coefficients(analysis: Analysis) -> Markup:
     header = [
         "Term",
         explained("estimate", "Estimate"),
-        explained("standard error", "Std. error"),
+        explained("standard error", f"Std. error{QUALIFIERS.get(fit.se, '')}"),
         explained("p-value", "p"),
         explained("confidence interval", f"{level_of(fit)} interval"),
     ]
@@ -149,8 +157,8 @@ def _method(analysis: Analysis) -> Markup:
     if fit.clusters is None or not fit.is_ordinary:
         sentences = choices(analysis.regression)
         return tag("p", " ".join(sentences), class_="hint") if sentences else NOTHING
-    units = f" by {cluster}: {count(fit.cluster_count, cluster)} give {fit.df_tests} df."
-    few = f" F needs more {cluster}s than the model has slopes."
+    units = f" by {cluster}: {count(fit.cluster_count, 'cluster')} give {fit.df_tests} df."
+    few = " F needs more clusters than the model has slopes."
     end = few if fit.cluster_count <= fit.df_model else ""
     return hint("Standard errors and tests are ", explained("clustered"), units, end)
 

@@ -48,6 +48,10 @@ def _about(analysis: Analysis, variable: Variable, done: set[str]) -> list[Marku
     if len(columns) == 1 and (reading := _computed(analysis, columns[0], done)):
         return [reading]
     extra = _tangling(analysis, variable)
+    aliased = fit.solution.aliases.keys() & design.columns_of(variable.name)
+    if not extra and any(len(design.terms[column]) > 1 for column in aliased):
+        name = own_name(variable, IN_FULL)
+        return [say(f"These data cannot tell the effect of {name} apart from its interaction.")]
     if not extra:
         return [_one_coefficient(analysis, c) for c in columns if design.is_main_effect(c)]
     partners = _partners(analysis, variable)
@@ -164,7 +168,7 @@ def _change(analysis: Analysis, change: float, error: float, compared: bool) -> 
             amount = tinted(number(abs(change), error))
             return [f"the {_predicted(analysis)} are ", amount, f" {way}"]
         odds, ratio = f"the odds that {event_of(analysis.regression)} are ", math.exp(change)
-        if ratio >= 2 and not compared:
+        if not 0.05 < ratio < 2 and not compared:
             return [f"{odds}multiplied by ", tinted(number(ratio))]
         return [f"{odds}about ", tinted(f"{roughly(100 * abs(ratio - 1))}%"), f" {way}"]
     name = _predicted(analysis) if analysis.regression.outcomes else _with_unit(response)
@@ -258,7 +262,8 @@ def _interaction(analysis: Analysis, variable: Variable, other: Variable) -> Mar
         response = (
             f"the {_predicted(analysis)}" if analysis.regression.outcomes else _predicted(analysis)
         )
-        return say(f"The difference that {name} makes to {response} depends on {other_name}.")
+        difference = f"the difference that {name} makes to {response}"
+        return say(f"This model lets {difference} depend on {other_name}.")
 
     def slope_at(value: float) -> Markup:
         weights = design.derivatives(variable.name, {variable.name: 0.0, other.name: value})

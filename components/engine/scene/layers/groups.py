@@ -42,12 +42,20 @@ def _name_lines(scatter: Scatter, group: Variable, lines: list[Floats]) -> None:
     if (across > 0.4).sum() <= 2 * (across < -0.4).sum():
         landmarks = landmarks[::-1]
     lowest = np.argmin([nodes[2, landmarks[0]] for nodes in lines])
-    for i, (level, nodes) in enumerate(zip(group.levels, lines, strict=True)):
-        name = group_name(group, level)
-        if not scatter.analysis.design.linked and (slope := _slope(nodes)) is not None:
-            name += f": slope {number(slope)}"
+    slopes = [None if scatter.analysis.design.linked else _slope(nodes) for nodes in lines]
+    printed = ["" if slope is None else number(slope) for slope in slopes]
+    # Long names would cover the points, so the caption says what many lines have in common.
+    crowded = len(lines) > 2
+    shared = printed[0] if crowded and len(set(printed)) == 1 else ""
+    for i, (level, nodes, slope) in enumerate(zip(group.levels, lines, printed, strict=True)):
+        name = _short_name(group, level) if crowded else group_name(group, level)
+        name += f": slope {slope}" if slope and not shared else ""
         side = "under" if i == lowest and len(lines) > 1 else "over"
-        scatter.label(name, nodes[:, landmarks], f"group-{i}", side=side, slanted=len(lines) > 2)
+        slanted = crowded and all(printed)
+        scatter.label(name, nodes[:, landmarks], f"group-{i}", side=side, slanted=slanted)
+    if crowded:
+        ending = f", and each has slope {shared}." if shared else "."
+        scatter.captions.append(f"There is a line for each {own_name(group, 28)}{ending}")
 
 
 def _slope(nodes: Floats) -> float | None:
@@ -96,4 +104,6 @@ def _cells(analysis: Analysis, across: Variable, group: Variable | None) -> dict
 
 
 def _short_name(group: Variable, level: int) -> str:
-    return level_name(group, level, 14) if group.categorical else group_name(group, level)
+    """A level such as “8” means nothing without its column's name."""
+    name = level_name(group, level, 14) if group.categorical else ""
+    return name if any(map(str.isalpha, name)) else group_name(group, level)

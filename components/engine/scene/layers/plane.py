@@ -67,7 +67,7 @@ def _draw_former(scatter: Scatter) -> None:
 def _draw_rivals(scatter: Scatter) -> None:
     """Dependent columns let the plane swing about the points without changing the fit."""
     analysis = scatter.analysis
-    if not analysis.fit.solution.aliases or analysis.arranged.held:
+    if not analysis.fit.solution.aliases or analysis.arranged.held or scatter.cloud.in_cells:
         return
     rows = scatter.cloud.rows_at(scatter.grid.values)
     for direction in analysis.fit.null_directions:

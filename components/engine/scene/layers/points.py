@@ -80,6 +80,9 @@ def draw(scatter: Scatter) -> None:
         shape, colour = shape_name(analysis.design), "muted" if group else "points"
         scatter.key += [(f"● above the {shape}", colour), (f"○ below the {shape}", colour)]
 
+    if not analysis.table.truth and _mostly_hidden(cloud.points):
+        scatter.captions.append("Many rows share a point.")
+
     selected = analysis.link[SELECT]
     if analysis.resolved.omitted:
         rows, points = cloud.left_out
@@ -92,6 +95,10 @@ def draw(scatter: Scatter) -> None:
         ring(scatter, "selected-left-out", points[:, rows == selected])
     if analysis.selected is not None:
         ring(scatter, "selected", cloud.points[:, analysis.arranged.drawn_rows == selected])
+
+
+def _mostly_hidden(points: Floats) -> bool:
+    return 3 * len(set(zip(*points.tolist(), strict=True))) < points.shape[1]
 
 
 def ring(scatter: Scatter, name: str, point: Any) -> None:

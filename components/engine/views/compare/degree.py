@@ -20,6 +20,8 @@ from regplane.regression.overfitting import MAX_DEGREE, Errors
 DEGREE = Whole("degree", "Degree", 1, 1, MAX_DEGREE)
 # The chart reaches this many times the error at degree 1. A curve beyond that runs off the top.
 HEADROOM = 30
+# Errors that differ by less than this share are too close for a verdict.
+NEAR_TIE = 0.01
 
 
 def obstacle(analysis: Analysis) -> str:
@@ -96,10 +98,10 @@ def _degree(asked: Analysis) -> int:
 def _verdict(errors: Errors, degree: int, best: int) -> str:
     if degree == best:
         return "No other degree here predicts new points better."
+    if errors.left_out[degree - 1] <= (1 + NEAR_TIE) * errors.left_out[best - 1]:
+        return f"This degree and degree {best} predict new points about equally well."
     if degree < best:
         return f"Degree {best} predicts new points better, so this one underfits."
-    if errors.left_out[degree - 1] == errors.left_out[best - 1]:
-        return f"Degree {best} already predicts new points as well."
     return f"Degree {best} predicts new points better, so this one overfits."
 
 

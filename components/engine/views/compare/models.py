@@ -74,7 +74,8 @@ def _pinned(analysis: Analysis, comparison: Comparison) -> Content:
     if comparison.pinned.key == comparison.current.key:
         verdict = say("The model is pinned. Now change it: add a predictor, or take one away.")
     elif test := comparison.test:
-        reading = test_reading(test, "pinned" if comparison.pinned_is_larger else "current")
+        larger, fit = "pinned" if comparison.pinned_is_larger else "current", comparison.current.fit
+        reading = test_reading(test, larger, None if fit.clusters is None else fit.cluster_count)
         verdict = say(
             tag("strong", f"{test_figures(test)}. "), tag("span", reading, class_="detail")
         )

@@ -10,7 +10,7 @@ from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.analysis.penalty import shrinkage_of
 from regplane.components.engine.display import widgets
 from regplane.components.engine.display.chart import Chart, span
-from regplane.components.engine.display.markup import NOTHING, detail, join, say
+from regplane.components.engine.display.markup import NOTHING, detail, join, say, tag
 from regplane.components.engine.display.names import listing
 from regplane.components.engine.display.numbers import plain
 from regplane.components.engine.display.terms import explained
@@ -31,6 +31,7 @@ BARS = 20
 MAX_LOGISTIC_CELLS = 500_000
 # Names of paths keep this share of the chart's height between them.
 LABEL_GAP = 0.2
+MOST_KEYED = 6
 
 
 def draw(analysis: Analysis, method: Penalty) -> Content:
@@ -93,7 +94,19 @@ def _paths(analysis: Analysis, shrinkage: Shrinkage) -> Markup:
     chart = _marked(analysis.remember((shrinkage.method, "paths"), unmarked), analysis)
     heights = shrinkage.standardised(analysis.surface.coefficients)
     chart.dots(np.full(len(heights), _place(chart, analysis)), heights, "plane")
-    return chart.html("Each standardised slope as λ grows", "by-penalty paths")
+    return chart.html("Each standardised slope as λ grows", "by-penalty paths") + _key(analysis)
+
+
+def _key(analysis: Analysis) -> Markup:
+    """For a projector, which hides the table that names every path."""
+    slopes = range(analysis.fit.first_slope, len(analysis.design.terms))
+    names = [
+        tag(
+            "span", column_name(analysis, c, 10), class_=f"keyed {penalties.colour_of(analysis, c)}"
+        )
+        for c in slopes
+    ]
+    return tag("p", *names, class_="path-key") if 2 < len(names) <= MOST_KEYED else NOTHING
 
 
 def _errors(analysis: Analysis, shrinkage: Shrinkage, validation: Validation) -> Markup:

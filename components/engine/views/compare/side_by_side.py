@@ -64,7 +64,9 @@ def notes(fits: Sequence[Analysis]) -> Markup:
             "Adjusted R² and leave-one-out error are about squared errors, so a logistic fit has "
             "neither."
         )
-    elif len({each.fit.intercept for each in fits}) > 1:
+    else:
+        sentences.append("The leave-one-out error is a mean squared error.")
+    if fit.family == "linear" and len({each.fit.intercept for each in fits}) > 1:
         sentences.append("R² cannot compare a model with an intercept and one without.")
     if any(isinstance(each.fit, LogisticFit) and each.fit.separated for each in fits):
         sentences.append("Separation leaves some estimates undefined, and any p-value only rough.")
