@@ -13,6 +13,8 @@ LEAST_CORRELATION = 0.2
 TIMES_CHANCE = 3
 # The spread counts as uneven when chance would give so clear a pattern less often than this.
 UNEVEN_CHANCE = 0.01
+# Squared residuals whose relative variance is below this differ only by rounding.
+EQUAL_SQUARES = 1e-12
 
 
 def neighbour_correlation(fit: Fit) -> float:
@@ -23,20 +25,28 @@ def neighbour_correlation(fit: Fit) -> float:
 
 def rows_are_dependent(fit: Fit) -> bool:
     """Rows that are sorted by the response resemble their neighbours even when independent."""
-    steps = np.diff(fit.y)
-    if (steps >= 0).all() or (steps <= 0).all():
-        return False
     least = max(LEAST_CORRELATION, TIMES_CHANCE / math.sqrt(fit.n))
-    return abs(neighbour_correlation(fit)) > least
+    if not abs(neighbour_correlation(fit)) > least:
+        return False
+    steps = np.diff(fit.y)
+    return not ((steps >= 0).all() or (steps <= 0).all())
 
 
 def uneven_spread_p_value(fit: Fit) -> float:
     """Koenker's form of the Breusch–Pagan test: do the terms predict the squared residuals?"""
     if not fit.rss:
         return math.nan
-    terms = fit.x if fit.intercept else np.column_stack([np.ones(fit.n), fit.x])
-    squares = least_squares(terms, fit.solution.residuals**2 / fit.rss)
-    return chi_squared_upper_tail(fit.n * squares.r_squared, squares.df_model)
+    squares = fit.solution.residuals**2
+    squares /= fit.rss / fit.n
+    squares -= 1
+    # An ordinary fit already holds an orthonormal basis of the terms and a constant.
+    terms = fit
+    if not (fit.is_ordinary and fit.intercept):
+        terms = least_squares(np.column_stack([np.ones(fit.n), fit.x]), squares)
+    effects, total = (squares @ terms.x) @ terms.solution.root, float(squares @ squares)
+    if total < EQUAL_SQUARES * fit.n:
+        return math.nan
+    return chi_squared_upper_tail(fit.n * float(effects @ effects) / total, terms.df_model)
 
 
 def row_pulls(fit: Fit, column: int) -> Floats:

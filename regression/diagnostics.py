@@ -5,23 +5,25 @@ import numpy as np
 from regplane.regression.distributions import normal_quantile, t_both_tails
 from regplane.regression.inference import Fit, ratio
 from regplane.regression.logistic import LogisticFit
-from regplane.regression.table import Floats
+from regplane.regression.table import Floats, Rows
 
 MAX_BINS = 40
+ALL = slice(None)
 
 
-def standardised(fit: Fit) -> Floats:
+def standardised(fit: Fit, rows: Rows | slice = ALL) -> Floats:
     """R's `rstandard`."""
     scaled = fit.deviance_residuals if isinstance(fit, LogisticFit) else fit.solution.residuals
-    return ratio(scaled, fit.sigma * np.sqrt(1 - fit.leverage))
+    return ratio(scaled[rows], fit.sigma * np.sqrt(1 - fit.leverage[rows]))
 
 
-def studentised(fit: Fit) -> Floats:
+def studentised(fit: Fit, rows: Rows | slice = ALL) -> Floats:
     """R's `rstudent`: each residual against the spread of the other rows."""
     if isinstance(fit, LogisticFit):
-        own = ratio(fit.leverage * fit.solution.residuals**2, 1 - fit.leverage)
-        return np.sign(fit.deviance_residuals) * np.sqrt(fit.deviance_residuals**2 + own)
-    return _studentise(standardised(fit), fit.df_residual)
+        leverage, residuals = fit.leverage[rows], fit.deviance_residuals[rows]
+        own = ratio(leverage * fit.solution.residuals[rows] ** 2, 1 - leverage)
+        return np.sign(residuals) * np.sqrt(residuals**2 + own)
+    return _studentise(standardised(fit, rows), fit.df_residual)
 
 
 def _studentise(scaled: Floats, df: int) -> Floats:
@@ -41,9 +43,10 @@ def outlier_p_value(fit: Fit, studentised_residual: float) -> float:
     return min(1.0, fit.n * t_both_tails(studentised_residual, fit.df_residual - 1))
 
 
-def cooks_distance(fit: Fit) -> Floats:
-    scaled = ratio(fit.solution.residuals, fit.sigma * (1 - fit.leverage))
-    return scaled**2 * ratio(fit.leverage, fit.rank)
+def most_influential(fit: Fit) -> int | None:
+    """The position of the largest Cook's distance, if any is defined."""
+    largest = np.fmax.reduce(fit.cooks_distance)
+    return None if np.isnan(largest) else int(np.argmax(fit.cooks_distance == largest))
 
 
 def cook_contour(fit: Fit, distance: float, leverage: Floats) -> Floats:

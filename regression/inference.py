@@ -13,7 +13,7 @@ from regplane.regression.covariance import USUAL, Uncertainty
 from regplane.regression.distributions import f_upper_tail, t_both_tails, t_critical
 from regplane.regression.errors import InputError
 from regplane.regression.lazy import cached_property
-from regplane.regression.solver import Solution, solve, triangle
+from regplane.regression.solver import BLOCK_ROWS, Solution, solve, triangle
 from regplane.regression.table import Floats, Rows
 
 
@@ -249,15 +249,30 @@ class Fit:
 
     def leverage_at(self, x: Floats) -> Floats:
         """The hat value that each row of `x` would have, with a weight of 1."""
-        basis = x @ self.solution.root
-        return np.einsum("ij,ij->i", basis, basis)
+        leverage, root = np.empty(len(x)), self.solution.root.T
+        for start in range(0, len(x), BLOCK_ROWS):
+            basis = root @ x[start : start + BLOCK_ROWS].T
+            np.einsum("ij,ij->j", basis, basis, out=leverage[start : start + BLOCK_ROWS])
+        return leverage
 
     @cached_property
     def leverage(self) -> Floats:
-        basis = self.basis()
-        leverage = np.einsum("ij,ij->i", basis, basis)
+        leverage = self.leverage_at(self.x)
+        if self.scales is not None:
+            leverage *= self.scales**2
         leverage[leverage > 1 - 1e-12] = 1
         return leverage
+
+    @cached_property
+    def cooks_distance(self) -> Floats:
+        # In place, because a dragged point needs it again for every frame.
+        distance = 1 - self.leverage
+        distance[distance == 0] = np.nan
+        np.divide(self.solution.residuals, distance, out=distance)
+        distance *= ratio(1, self.sigma * math.sqrt(self.rank))
+        distance *= distance
+        distance *= self.leverage
+        return distance
 
     def margins_at(self, x: Floats) -> tuple[Floats, Floats]:
         """Half-widths of the confidence and the prediction interval at each row of `x`."""
@@ -296,8 +311,12 @@ def least_squares(
     weights: Floats | None = None,
     uncertainty: Uncertainty = USUAL,
     intercept: bool | None = None,
+    like: Fit | None = None,
 ) -> Fit:
-    """Fit y on the columns of the design matrix x. A first column of ones is the intercept."""
+    """Fit y on the columns of the design matrix x. A first column of ones is the intercept.
+
+    `like` is a fit of nearly the same rows. It saves time, and changes no number.
+    """
     x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
     if x.ndim != 2 or y.shape != x.shape[:1] or not x.size:
         raise InputError(f"x must be n × p and y of length n; they are {x.shape} and {y.shape}.")
@@ -305,7 +324,8 @@ def least_squares(
     if intercept is None:
         intercept = not np.count_nonzero(x[:, 0] != 1)
     if weights is None:
-        solution = solve(x, y, (*names, response))
+        solution = solve(x, y, (*names, response), like.solution.blocks if like else ())
     else:
         solution = solve(x * np.sqrt(weights)[:, None], y * np.sqrt(weights), (*names, response))
+        solution = replace(solution, blocks=())  # They would keep the scaled rows in memory.
     return Fit(x, y, names, intercept, solution, uncertainty, weights)

@@ -54,7 +54,7 @@ class LogisticFit(Fit):
 
     @cached_property
     def deviance_residuals(self) -> Floats:
-        return (2 * self.y - 1) * np.sqrt(_deviances(self.log_odds, self.y, self.weights))
+        return (2 * self.y - 1) * np.sqrt(row_deviances(self.log_odds, self.y, self.weights))
 
     @cached_property
     def scales(self) -> Floats | None:
@@ -149,7 +149,7 @@ def logistic(
     sizes = np.sqrt(np.einsum("ij,ij->j", x, x) / len(y))
     coefficients[np.abs(coefficients) * sizes < NEGLIGIBLE] = 0
     log_odds = x @ coefficients
-    deviance = float(_deviances(log_odds, y, weights).sum())
+    deviance = float(row_deviances(log_odds, y, weights).sum())
     separated: list[int] = []
     if escape is position:
         deviance, separated = 0.0, np.flatnonzero(np.abs(root).sum(axis=1)).tolist()
@@ -168,7 +168,7 @@ def logistic(
     )
 
 
-def _deviances(log_odds: Floats, y: Floats, weights: Floats | None) -> Floats:
+def row_deviances(log_odds: Floats, y: Floats, weights: Floats | None = None) -> Floats:
     against = (1 - 2 * y) * log_odds
     each = 2 * (np.maximum(against, 0) + np.log1p(np.exp(-np.abs(against))))
     return each if weights is None else each * weights
@@ -221,7 +221,7 @@ def _newton_step(gradient: Floats, curvature: Floats) -> Floats:
 def _is_worse(position: Floats, step: Floats, signed: Floats, weights: Floats | None) -> bool:
     ones = np.ones(1)
     before, after = (
-        _deviances(p @ signed, ones, weights).sum() for p in (position, position + step)
+        row_deviances(p @ signed, ones, weights).sum() for p in (position, position + step)
     )
     return bool(after > before)
 

@@ -136,9 +136,13 @@ def fit(data: Any, y: str, x: Sequence[str], *, intercept: bool = True) -> Regre
 
 
 def fit_model(
-    table: Table, model: Model, omit: Collection[int] = (), clustered: bool = True
+    table: Table,
+    model: Model,
+    omit: Collection[int] = (),
+    clustered: bool = True,
+    like: Fit | None = None,
 ) -> Regression:
-    """`omit` holds positions of rows to leave out, counted from 0."""
+    """`omit` holds positions of rows to leave out, counted from 0. `like` is for least_squares."""
     transforms, peers = dict(model.transforms), tuple(table.columns)
     _check(model, [table[name] for name in (model.response, *model.predictors)], transforms)
     for name in columns_in_use(table, model):
@@ -186,7 +190,7 @@ def fit_model(
         result: Fit = logistic(x, response.values, design.names, **details)
     else:
         y = response.apply(response.values)
-        result = least_squares(x, y, design.names, response=response.label, **details)
+        result = least_squares(x, y, design.names, response=response.label, like=like, **details)
     return Regression(table, model, rows, dropped, response, design, result, outcomes)
 
 

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from operator import mul
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from regplane.regression.compensated import residuals_and_gradient
+from regplane.regression.compensated import LEADING_BITS, by_leading_bits, in_double_length
 from regplane.regression.errors import InputError
 from regplane.regression.table import Floats, Rows
 
@@ -34,12 +35,24 @@ class Solution:
     aliases: dict[int, list[int]]
     # Qᵀy: what each kept column adds to the fit, given those before it.
     effects: Floats
+    blocks: Sequence["Block"] = ()
 
 
-def solve(x: Floats, y: Floats, names: Sequence[str]) -> Solution:
-    """`names` has one entry for each column and a last one for y. Messages use them."""
-    p = x.shape[1]
-    factor = triangle(x, y)
+class Block(NamedTuple):
+    """Some rows of X and y, and the R of their QR factorisation."""
+
+    x: Floats
+    y: Floats
+    factor: Floats
+
+
+def solve(x: Floats, y: Floats, names: Sequence[str], known: Sequence[Block] = ()) -> Solution:
+    """`names` has one entry for each column and a last one for y. Messages use them.
+
+    `known` are the blocks of a solution for nearly the same rows.
+    """
+    p, blocks = x.shape[1], _blocks(x, y, known)
+    factor = _joined(blocks)
     *norms, y_norm = _norms(factor, names)
     aliases: dict[int, list[int]] = {}
     root: Floats = _inverse(factor[:p, :p])
@@ -62,10 +75,16 @@ def solve(x: Floats, y: Floats, names: Sequence[str]) -> Solution:
     # How far each coefficient moves the fit beyond what the others could make up for.
     shares = [size / spread for size, spread in zip(sizes, spreads, strict=True) if spread]
     least = min(shares, default=math.inf)
-    if error > TRUSTED_ERROR * max(least, distance) or rounding > 10 * TRUSTED_ERROR * distance:
-        beta, residuals = _refine(x, y, beta, root, steps=1 if condition < 1e5 else 3)
+    root_n = math.sqrt(len(y))
+    error_by_leading_bits = error * root_n / 2**LEADING_BITS + EPSILON * distance / root_n
+    if error <= TRUSTED_ERROR * max(least, distance) and rounding <= 10 * TRUSTED_ERROR * distance:
+        residuals: Floats = y - x @ beta
+    elif error_by_leading_bits < TRUSTED_ERROR * min(least, distance):
+        residuals, gradient = by_leading_bits(x, y, beta, norms, distance)
+        step: Floats = root.dot(gradient.dot(root))
+        beta, residuals = beta + step, residuals - x.dot(step)
     else:
-        residuals = y - x @ beta
+        beta, residuals = _refine(x, y, beta, root, steps=1 if condition < 1e5 else 3)
 
     rss = float(residuals @ residuals)
     if math.sqrt(rss) < 1e6 * rounding and _is_swamped(y) and len(effects):
@@ -79,19 +98,38 @@ def solve(x: Floats, y: Floats, names: Sequence[str]) -> Solution:
             rss = 0.0
     if rss == 0 or len(y) == len(effects):
         residuals, rss = np.zeros_like(y), 0.0
-    return Solution(beta, residuals, rss, root, aliases, effects)
+    return Solution(beta, residuals, rss, root, aliases, effects, blocks)
 
 
 def triangle(x: Floats, y: Floats) -> Floats:
     """The square R of the QR factorisation of [X y], a block of rows at a time."""
+    return _joined(_blocks(x, y))
+
+
+def _blocks(x: Floats, y: Floats, known: Sequence[Block] = ()) -> list[Block]:
+    """A block whose rows have not changed keeps its factor, so moving one point costs little."""
+    step = max(BLOCK_ROWS, 2 * x.shape[1] + 2)
+    if len(y) <= step:
+        return [_factorised(x, y)]
+    blocks = []
+    for i, start in enumerate(range(0, len(y), step)):
+        rows = x[start : start + step], y[start : start + step]
+        is_known = i < len(known) and all(map(np.array_equal, rows, known[i]))
+        blocks.append(Block(*rows, known[i].factor) if is_known else _factorised(*rows))
+    return blocks
+
+
+def _factorised(x: Floats, y: Floats) -> Block:
     n, width = len(y), x.shape[1] + 1
-    step = max(BLOCK_ROWS, 2 * width)
-    if n > step:
-        stack = np.vstack([triangle(x[i : i + step], y[i : i + step]) for i in range(0, n, step)])
-        return r_factor(stack)
-    block = np.zeros((max(n, width), width), order="F")
-    block[:n, :-1], block[:n, -1] = x, y
-    return r_factor(block)
+    stack = np.zeros((max(n, width), width), order="F")
+    stack[:n, :-1], stack[:n, -1] = x, y
+    return Block(x, y, r_factor(stack))
+
+
+def _joined(blocks: list[Block]) -> Floats:
+    if len(blocks) == 1:
+        return blocks[0].factor
+    return r_factor(np.vstack([block.factor for block in blocks]))
 
 
 def r_factor(tall: Floats) -> Floats:
@@ -144,7 +182,7 @@ def _independent_columns(unit: Floats) -> tuple[list[int], dict[int, list[int]]]
 def _refine(x: Floats, y: Floats, beta: Floats, root: Floats, steps: int) -> tuple[Floats, Floats]:
     """Correct β through R, from a gradient that is free of rounding error."""
     for _ in range(steps):
-        residuals, gradient = residuals_and_gradient(x, y, beta)
+        residuals, gradient = in_double_length(x, y, beta)
         step = root @ (gradient @ root)
         beta = beta + step
     return beta, residuals - x @ step

@@ -11,7 +11,7 @@ from regplane.regression.estimators.moments import Moments
 from regplane.regression.estimators.ridge import RidgePath
 from regplane.regression.estimators.shrinkage import PATHS, Penalty, Shrinkage
 from regplane.regression.lazy import cached_property
-from regplane.regression.logistic import probability
+from regplane.regression.logistic import probability, row_deviances
 from regplane.regression.surface import Surface
 from regplane.regression.table import Floats, Rows
 
@@ -33,8 +33,7 @@ class LogisticShrinkage(Shrinkage):
         coefficients, deviance = fit.solution.coefficients, fit.rss
         if penalty:
             coefficients = self._problem.solve(penalty, np.zeros(len(fit.names)), SETTLED)
-            each = _deviances(fit.x @ coefficients, fit.y)
-            deviance = float(each.sum() if fit.weights is None else each @ fit.weights)
+            deviance = float(row_deviances(fit.x @ coefficients, fit.y, fit.weights).sum())
         return Surface(self.method, self.regression, coefficients, deviance, penalty=penalty)
 
     def traces(self) -> tuple[Floats, Floats]:
@@ -62,7 +61,7 @@ class LogisticShrinkage(Shrinkage):
         errors, limit = [], -np.log(LEAST_PROBABILITY / (1 - LEAST_PROBABILITY))
         for rows in folds:
             coefficients = self._on(np.delete(np.arange(fit.n), rows)).trace(penalties)
-            each = _deviances((coefficients @ fit.x[rows].T).clip(-limit, limit), fit.y[rows])
+            each = row_deviances((coefficients @ fit.x[rows].T).clip(-limit, limit), fit.y[rows])
             errors.append(np.average(each, axis=1, weights=weights[rows]))
         return Validation.of(
             penalties, np.array(errors), np.array([weights[r].sum() for r in folds])
@@ -89,19 +88,19 @@ class _Problem:
 
     def solve(self, penalty: float, coefficients: Floats, tolerance: float) -> Floats:
         log_odds = self.x @ coefficients
+        before = self._objective(penalty, coefficients, log_odds)
         for _ in range(MAX_STEPS):
             proposed = self._newton(penalty, log_odds)
             moved = self.x @ proposed
             if np.abs(moved - log_odds).max() < tolerance:
                 return proposed
-            before = self._objective(penalty, coefficients, log_odds) * (1 + 1e-12)
             for _ in range(MAX_HALVINGS):
-                if self._objective(penalty, proposed, moved) <= before:
+                if (after := self._objective(penalty, proposed, moved)) <= before * (1 + 1e-12):
                     break
                 proposed, moved = (coefficients + proposed) / 2, (log_odds + moved) / 2
             else:
                 break  # No step helps, so only rounding is left.
-            coefficients, log_odds = proposed, moved
+            coefficients, log_odds, before = proposed, moved, after
         return coefficients
 
     def _newton(self, penalty: float, log_odds: Floats) -> Floats:
@@ -118,11 +117,8 @@ class _Problem:
         return LassoPath(moments, self.scales, penalty).coefficients(np.array([penalty]))[0]
 
     def _objective(self, penalty: float, coefficients: Floats, log_odds: Floats) -> float:
-        deviance, slopes = _deviances(log_odds, self.y) @ self.weights, coefficients * self._sizes
+        deviance = row_deviances(log_odds, self.y) @ self.weights
+        slopes = coefficients * self._sizes
         if self.method == "ridge":
             return float(deviance + penalty * slopes @ slopes)
         return float(deviance + 2 * self.moments.count * penalty * np.abs(slopes).sum())
-
-
-def _deviances(log_odds: Floats, y: Floats) -> Floats:
-    return 2 * np.logaddexp(0, (1 - 2 * y) * log_odds)

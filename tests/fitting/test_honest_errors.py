@@ -36,7 +36,7 @@ def test_errors_tests_and_intervals_follow_the_choice(keys, covariance, df, weig
 def test_a_weighted_fit_is_r_s():
     fit = regplane.fit("sat", "sat ~ spending", weights="takers").fit
     ours = [fit.std_errors, fit.r_squared, fit.adj_r_squared, fit.aic, fit.residuals, fit.leverage]
-    ours += [diagnostics.studentised(fit), diagnostics.cooks_distance(fit)]
+    ours += [diagnostics.studentised(fit), fit.cooks_distance]
     theirs = r(
         DATA,
         "m <- lm(sat ~ spending, d, weights = takers); s <- summary(m)",
@@ -54,6 +54,12 @@ def test_the_test_for_a_fan_is_koenker_s():
         "pchisq(45 * summary(lm(e ~ income + education, d))$r.squared, 2, lower.tail = FALSE)",
     )
     agree(assumptions.uneven_spread_p_value(fit), theirs)
+
+
+def test_residuals_of_one_size_show_no_uneven_spread():
+    x = np.repeat(np.linspace(0.1, 9, 100), 2)
+    fit = regplane.fit({"x": x, "y": x / 3 + np.tile([0.1, -0.1], 100)}, "y ~ x").fit
+    assert not assumptions.uneven_spread_p_value(fit) < 1
 
 
 @pytest.mark.parametrize("keys", [{}, *(keys for keys, _, _ in SANDWICHES)])

@@ -25,7 +25,7 @@ def test_a_response_of_two_categories_is_r_s_glm(right):
         fit.leverage[:5],
         diagnostics.studentised(fit)[:5],
     ]
-    ours += [diagnostics.standardised(fit)[:5], diagnostics.cooks_distance(fit)[:5]]
+    ours += [diagnostics.standardised(fit)[:5], fit.cooks_distance[:5]]
     theirs = r(
         GALTON,
         f"m <- glm(sex ~ {right}, binomial, d, epsilon = 1e-10)",

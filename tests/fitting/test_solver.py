@@ -60,6 +60,23 @@ def test_many_blocks_of_rows_in_linear_memory():
     agree(result.estimates, np.linalg.lstsq(x, y)[0], 7)
 
 
+@pytest.mark.parametrize("offset", [30, 2000, 10**5])
+def test_predictors_far_from_zero_keep_fourteen_digits(offset):
+    a, b, e = np.random.default_rng(offset).normal(size=(3, 6000))
+    x, y = np.column_stack([np.ones(6000), a + offset, b - offset]), 7 + a + 2 * b + e
+    agree(least_squares(x, y).estimates, exactly(x, y), 14)
+
+
+@pytest.mark.parametrize("rows", [9000, 10_000, 13_000])
+def test_a_fit_of_nearly_the_same_rows_changes_no_number(rows):
+    x, y = np.split(np.random.default_rng(3).normal(size=(13_000, 4)), [3], axis=1)
+    before = least_squares(x[:10_000].copy(), y[:10_000, 0].copy())
+    x[5, 1], y[8191] = 40, -9
+    alone, helped = (least_squares(x[:rows], y[:rows, 0], like=like) for like in (None, before))
+    np.testing.assert_array_equal(helped.estimates, alone.estimates)
+    np.testing.assert_array_equal(helped.std_errors, alone.std_errors)
+
+
 def test_no_noise_gives_exact_zeros_and_undefined_tests():
     result = fit(simulations.textbook(noise=0), "yLin", ["x1", "x2", "x3"]).fit
     agree(result.estimates, [-0.5, 0.5, 0.5, 0], 13)

@@ -79,7 +79,7 @@ def test_total_least_squares_survives_mixed_scales():
 def test_diagnostics(two):
     f = two.fit
     scaled = diagnostics.standardised(f)
-    ours = [f.leverage, scaled, diagnostics.studentised(f), diagnostics.cooks_distance(f)]
+    ours = [f.leverage, scaled, diagnostics.studentised(f), f.cooks_distance]
     ours += [diagnostics.normal_scores(scaled), diagnostics.autocorrelation(f.residuals)]
     theirs = r(
         TWO,
@@ -91,7 +91,7 @@ def test_diagnostics(two):
 
 def test_each_row_lies_on_the_contour_of_its_own_cook_distance(two):
     f = two.fit
-    contour = diagnostics.cook_contour(f, diagnostics.cooks_distance(f), f.leverage)
+    contour = diagnostics.cook_contour(f, f.cooks_distance, f.leverage)
     agree(contour, np.abs(diagnostics.studentised(f)))
 
 

@@ -110,11 +110,12 @@ class Analysis:
         model, clustered, caches = resolved.model, self.link[s.CLUSTERED], resolved.caches
         # A dragged point, like a simulation, makes a new fit for every frame.
         cache = caches.simulations if source.settings or moves else caches.data
+        unmoved = self._fit((), {}).regression.fit if moves and not omitted else None
 
         def fit() -> _Cached:
             with computing(len(resolved.table) * (len(model.predictors) + 1)):
                 table = with_moves(resolved.table, moves)
-                return _Cached(fit_model(table, model, omitted, clustered))
+                return _Cached(fit_model(table, model, omitted, clustered, unmoved))
 
         return cache(self._key(omitted, moves), fit, source.origin, source.version)
 

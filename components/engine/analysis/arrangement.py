@@ -1,9 +1,11 @@
 """Which predictors get an axis, a colour or a slider, and which rows are drawn."""
 
+import math
 from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from regplane.components.engine.analysis.moves import Moves
 from regplane.components.engine.caching.turns import computing
@@ -12,7 +14,6 @@ from regplane.components.engine.display.ticks import multiple, round_range, roun
 from regplane.components.engine.settings.link import Link
 from regplane.components.engine.settings.shared import AT, DISTANCE, ON_AXIS, SELECT
 from regplane.regression.design import Variable
-from regplane.regression.diagnostics import cooks_distance
 from regplane.regression.lazy import cached_property
 from regplane.regression.model import Regression
 from regplane.regression.table import Floats, Rows
@@ -101,11 +102,19 @@ class Arrangement:
         fit, design = self._regression.fit, self._regression.design
         columns = [fit.y, *(variable.values for variable in design.predictors.values())]
         ends = [find(column) for column in columns for find in (np.argmin, np.argmax)]
-        measures = abs(fit.residuals), fit.leverage, cooks_distance(fit)
-        far = [np.argpartition(-values, EXTREMES)[:EXTREMES] for values in measures]
+        measures = abs(fit.residuals), fit.leverage, fit.cooks_distance
+        far = [_largest(values) for values in measures]
         share = (MAX_DRAWN - len(ends) - len(far) * EXTREMES - 10) / fit.n
-        spread = np.flatnonzero(scattered(self._regression.rows) < share)
+        spread = np.flatnonzero(_turns(self._regression.rows) < math.ceil(share * 2**32))
         return np.unique(np.concatenate([spread, ends, *far]))
+
+
+def _largest(values: Floats) -> Rows:
+    """The positions of the few largest. A first look at some of the values rules out most."""
+    some = values[:: max(1, len(values) // 20_000)]
+    bar = -np.partition(-some, EXTREMES)[EXTREMES]
+    hopeful = np.flatnonzero(~(values < bar))
+    return hopeful[np.argpartition(-values[hopeful], EXTREMES)[:EXTREMES]]
 
 
 def scattered(rows: Rows, step: float = GOLDEN_RATIO) -> Floats:
@@ -113,7 +122,12 @@ def scattered(rows: Rows, step: float = GOLDEN_RATIO) -> Floats:
 
     Multiples of an irrational step fill the interval evenly. Another step gives unrelated numbers.
     """
-    return rows.astype(np.uint32) * np.uint32(step % 1 * 2**32) / 2**32
+    return _turns(rows, step) / 2**32
+
+
+def _turns(rows: Rows, step: float = GOLDEN_RATIO) -> NDArray[np.uint32]:
+    """The fractional parts of the rows' multiples, in units of 2⁻³²."""
+    return np.multiply(rows, np.uint32(step % 1 * 2**32), dtype=np.uint32, casting="unsafe")
 
 
 def slider_range(variable: Variable, pad: float = 0.04) -> tuple[float, float, float]:

@@ -32,7 +32,7 @@ from regplane.components.engine.views.view import (
     value_slider,
 )
 from regplane.regression.design import Variable
-from regplane.regression.diagnostics import outlier_p_value
+from regplane.regression.diagnostics import outlier_p_value, studentised
 from regplane.regression.logistic import LogisticFit
 
 PLOT = Choice(
@@ -96,19 +96,19 @@ def controls(analysis: Analysis) -> Markup:
 
 def draw(analysis: Analysis) -> Content:
     scatter = draw_scene(analysis, skip=HIDES)
-    plot, measures = PLOTS[analysis.link[PLOT]](analysis), plots.measures(analysis)
+    plot, fit = PLOTS[analysis.link[PLOT]](analysis), analysis.fit
     if analysis.link[PLOT] in ("residuals", "order"):
         plot += remedies.for_residuals(analysis)
-    strongest = measures.most_influential
+    strongest = plots.most_influential(analysis)
     position = strongest if analysis.selected is None else analysis.selected
     if position is None:
         return Content(scatter, plot)
     facts = {
         "row": Fact(_name(analysis, position)),
         "influential": Fact() if strongest is None else Fact(_name(analysis, strongest)),
-        "studentised": Fact.of(measures.studentised[position]),
-        "leverage": Fact.of(analysis.fit.leverage[position], fraction),
-        "cook": Fact.of(measures.cooks[position]),
+        "studentised": Fact.of(studentised(fit, np.array([position]))[0]),
+        "leverage": Fact.of(fit.leverage[position], fraction),
+        "cook": Fact.of(fit.cooks_distance[position]),
     }
     if analysis.selected is None:
         _mark(scatter, position)
@@ -135,7 +135,7 @@ def _mark(scatter: Scatter, position: int) -> None:
 def _most_influential(analysis: Analysis, facts: dict[str, Fact]) -> Markup:
     start = "The most influential point"
     size = "large" if facts["cook"].value > STRONG else "not large"
-    if np.isnan(plots.measures(analysis).cooks).any():
+    if np.isnan(analysis.fit.cooks_distance).any():
         start = "Of the points whose influence is defined, the most influential"
     return say(
         f"{start} is {facts['row'].text}, which is ringed. Its ",

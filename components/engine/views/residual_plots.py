@@ -1,7 +1,5 @@
 """The diagnostic plots."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from markupsafe import Markup
 
@@ -16,7 +14,6 @@ from regplane.components.engine.display.ticks import variable_ticks
 from regplane.components.engine.views.rows import plot_rows
 from regplane.regression import diagnostics
 from regplane.regression.distributions import t_critical
-from regplane.regression.lazy import cached_property
 from regplane.regression.smoothing import loess
 from regplane.regression.table import Floats
 
@@ -26,26 +23,12 @@ SMOOTH_STEPS = 25
 NO_SCATTER = say("The fit passes through every point, so there is no scatter to judge.")
 
 
-@dataclass(frozen=True, eq=False)
-class Measures:
-    studentised: Floats
-    cooks: Floats
-
-    @cached_property
-    def most_influential(self) -> int | None:
-        """Its position among the rows in use."""
-        return None if np.isnan(self.cooks).all() else int(np.nanargmax(self.cooks))
-
-
-def measures(analysis: Analysis) -> Measures:
-    fit = analysis.fit
-    return analysis.remember(
-        "measures", lambda: Measures(diagnostics.studentised(fit), diagnostics.cooks_distance(fit))
-    )
+def most_influential(analysis: Analysis) -> int | None:
+    return analysis.remember("influential", lambda: diagnostics.most_influential(analysis.fit))
 
 
 def _plot(chart: Chart, analysis: Analysis, x: Floats, y: Floats) -> None:
-    plot_rows(chart, analysis, x, y, marked=measures(analysis).most_influential)
+    plot_rows(chart, analysis, x, y, marked=most_influential(analysis))
 
 
 def _residual_chart(analysis: Analysis, title: str, x: Floats) -> Chart:
@@ -149,7 +132,7 @@ def influence(analysis: Analysis) -> Markup:
         return say("Studentised residuals need scatter among the other rows, and there is none.")
     x, y = (
         fit.leverage[analysis.arranged.drawn],
-        measures(analysis).studentised[analysis.arranged.drawn],
+        diagnostics.studentised(fit, analysis.arranged.drawn),
     )
     chart = Chart(
         "Leverage",

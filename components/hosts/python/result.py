@@ -142,7 +142,7 @@ class Result:
             columns |= {
                 ".hat": fit.leverage,
                 ".sigma": diagnostics.sigma_without(fit),
-                ".cooksd": diagnostics.cooks_distance(fit),
+                ".cooksd": fit.cooks_distance,
                 ".std.resid": diagnostics.standardised(fit),
             }
         if analysis.design.linked:
