@@ -151,7 +151,7 @@ def test_one_webgl_context_serves_every_view_and_is_replaced_if_lost(page):
     page.js("first.getExtension('WEBGL_lose_context').loseContext()")
     page.until(lambda: page.js("""return document.querySelector("#scene .plot")._fullLayout
         ?.scene._scene.traces?.points?.scene.glplot.gl.isContextLost() === false"""))  # fmt: skip
-    page.frames(40)
+    page.find("#scene[data-painter=webgl]")
     assert pixels(page).any()
     assert pixels(page).shape == before.shape
 

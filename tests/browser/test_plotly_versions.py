@@ -34,7 +34,7 @@ def test_this_plotly_takes_the_fast_path(page):
     "spoil",
     [
         "delete scene.glplot._stopped",
-        "scene.traces.points && delete scene.traces.points.scatterPlot.pointCount",
+        "scene.traces.points && delete scene.traces.points.scatterPlot.vertexCount",
         "scene.traces.residuals && (scene.traces.residuals.linePlot.update = null)",
     ],
 )

@@ -3,6 +3,7 @@
 // Plotly.react builds the scene whenever its marks or their styles change. In between, new
 // positions go straight to the existing WebGL objects, and the scene is painted only on demand.
 
+import { trianglesOf } from "./symbols.js";
 import { traceOf, uidOf } from "./traces.js";
 
 const EDGE = 1.005;
@@ -13,9 +14,8 @@ const CONFIG = { displayModeBar: false, showSendToCloud: false, scrollZoom: fals
 const PARTS = {
   markers: [
     "data",
-    "scatterPlot.pointBuffer.update",
     "scatterPlot.vertexCount",
-    "scatterPlot.pointCount",
+    ...["point", "color", "glyph", "id"].map((name) => `scatterPlot.${name}Buffer.update`),
   ],
   lines: ["data", "linePlot.update"],
   mesh: ["data", "update"],
@@ -69,9 +69,13 @@ export class Renderer {
     if (first) this.#scene = await this.#start();
     const { glplot } = this.#scene;
     await Plotly.react(this.#holder, data, this.#layout(), CONFIG);
-    for (const object of glplot.objects) object.perMarker = null;
     expect(this.#scene, "dataScale", "traces");
     for (const { uid, mode } of data) expect(this.#scene.traces[uid], ...PARTS[mode ?? "mesh"]);
+    marks.forEach(({ style }, i) => {
+      if (style.kind !== "dots") return;
+      this.#scene.traces[data[i].uid].scatterPlot.shaped = null;
+      this.#moveDots(this.#scene.traces[data[i].uid], data[i], style);
+    });
     if (first) await endRenderLoop(glplot);
     this.#structure = structureOf(marks);
     this.#versions = new Map(marks.map(({ style, version }) => [style.name, version]));
@@ -83,7 +87,7 @@ export class Renderer {
       this.#versions.set(style.name, version);
       const trace = this.#scene.traces[uidOf(style)];
       const data = Object.assign(trace.data, points());
-      if (style.kind === "dots") this.#moveDots(trace, data);
+      if (style.kind === "dots") this.#moveDots(trace, data, style);
       else if (style.kind === "lines") this.#moveLine(trace, data);
       else trace.update(Object.assign(data, faces(data.x)));
     }
@@ -163,19 +167,13 @@ export class Renderer {
   #moveLine({ linePlot }, { x, y, z, line }) {
     const [sx, sy, sz] = this.#scene.dataScale;
     const position = Array.from(x, (_, i) => [x[i] * sx, y[i] * sy, z[i] * sz]);
-    const color = [...line.color.match(/\w\w/g).map((channel) => parseInt(channel, 16) / 255), 1];
-    linePlot.update({ position, color, lineWidth: line.width, opacity: 1 });
+    linePlot.update({ position, color: channelsOf(line.color), lineWidth: line.width, opacity: 1 });
   }
 
   /** Every vertex of a marker holds the marker's position, and only that buffer has to change. */
-  #moveDots(trace, { x, y, z }) {
-    const cloud = trace.scatterPlot;
-    const perMarker = cloud.perMarker ??= cloud.vertexCount / cloud.pointCount;
-    if (x.length > cloud.pointCount) {
-      const room = new Float32Array(Math.ceil(1.5 * x.length));
-      trace.update({ ...trace.data, x: room, y: room, z: room });
-      Object.assign(trace.data, { x, y, z });
-    }
+  #moveDots({ scatterPlot: cloud }, { x, y, z }, style) {
+    if (!(x.length <= cloud.shaped?.count)) shapeDots(cloud, style, Math.ceil(1.5 * x.length));
+    const { perMarker } = cloud.shaped;
     const length = 3 * perMarker * x.length;
     if (this.#scratch.length < length) this.#scratch = new Float32Array(length);
     const out = this.#scratch, [sx, sy, sz] = this.#scene.dataScale;
@@ -190,6 +188,25 @@ export class Renderer {
     cloud.pointBuffer.update(out.subarray(0, length));
     cloud.vertexCount = perMarker * x.length;
   }
+}
+
+/** Fills the buffers that do not change as dots move, with room for this many dots. */
+function shapeDots(cloud, style, count) {
+  const triangles = trianglesOf(style), perMarker = triangles.length / 2;
+  cloud.glyphBuffer.update(repeated(triangles, count));
+  cloud.colorBuffer.update(repeated(channelsOf(style.colour), count * perMarker));
+  cloud.idBuffer.update(new Uint32Array(count * perMarker));
+  cloud.shaped = { count, perMarker };
+}
+
+function repeated(values, times) {
+  const all = new Float32Array(values.length * times);
+  for (let i = 0; i < all.length; i++) all[i] = values[i % values.length];
+  return all;
+}
+
+function channelsOf(colour) {
+  return [...colour.match(/\w\w/g).map((channel) => parseInt(channel, 16) / 255), 1];
 }
 
 /** Translucent meshes come last, so they can be blended without Plotly's second pass. */

@@ -3,19 +3,10 @@
 import { flatten } from "./flatten.js";
 import { fontOf, halfSize, labelsOf } from "./labels.js";
 import { marksOf } from "./marks.js";
-
-// A symbol's radius, as a share of its size, and its outline about a centre.
-const RADIUS = 0.45;
-const SYMBOLS = {
-  circle: (r) => `m${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0z`,
-  square: (r) => polygon(0.88 * r, [[-1, -1], [2, 0], [0, 2], [-2, 0]]),
-  diamond: (r) => polygon(1.15 * r, [[0, -1], [1, 1], [-1, 1], [-1, -1]]),
-  cross: (r) => `m${-r} 0h${2 * r}m${-r} ${-r}v${2 * r}`,
-};
+import { shapeOf } from "./symbols.js";
 
 const short = (value) => Math.round(100 * value) / 100;
 const through = (points) => `M${points.map(([x, y]) => `${short(x)} ${short(y)}`).join(" ")}`;
-const polygon = (unit, steps) => `m${steps.flat().map((step) => short(unit * step)).join(" ")}z`;
 const escaped = (text) =>
   String(text).replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`).replace(/\p{Cc}/gu, " ");
 
@@ -91,12 +82,23 @@ export function marksSvg(marks, lens) {
   }).join("");
 }
 
-function dotsSvg({ style: { symbol, size, colour }, shapes }) {
-  const [shape, open] = symbol.split("-"), outline = SYMBOLS[shape](short(RADIUS * size));
-  const paint = open || shape === "cross"
-    ? { fill: "none", stroke: colour, "stroke-width": Math.max(1, size / (open ? 14 : 8)) }
-    : { fill: colour };
+function dotsSvg({ style, shapes }) {
+  const shape = shapeOf(style), outline = outlineOf(shape);
+  const paint = shape.stroke
+    ? { fill: "none", stroke: style.colour, "stroke-width": shape.stroke }
+    : { fill: style.colour };
   return [paint, tag("path", { d: shapes.map((centre) => through(centre) + outline).join("") })];
+}
+
+/** A path that starts from the centre. */
+function outlineOf({ name, reach, corners }) {
+  const r = short(reach);
+  if (name === "circle") return `m${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0z`;
+  if (name === "cross") return `m${-r} 0h${2 * r}m${-r} ${-r}v${2 * r}`;
+  const steps = corners.map((to, i) =>
+    to.map((part, axis) => part - (corners[i - 1]?.[axis] ?? 0))
+  );
+  return `m${steps.flat().map(short).join(" ")}z`;
 }
 
 function linesSvg({ style: { size, colour }, shapes }) {

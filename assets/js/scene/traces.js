@@ -1,14 +1,12 @@
 // From marks to Plotly's 3D traces.
 
 const FLAT_LIGHT = { ambient: 1, diffuse: 0, specular: 0, fresnel: 0 };
-// Plotly's marker size for a symbol that is one pixel wide. Its symbols are a font's glyphs.
-const GLYPH = { square: 0.42, diamond: 0.38, other: 0.5 };
 
 /** Plotly would keep a surface's shades after it had become flat, were it the same trace. */
 export const uidOf = ({ name, shades }) => shades ? `${name}-shaded` : name;
 
 /** A trace without its points. */
-export function traceOf({ name, kind, colour: color, size, symbol, opacity, shades }) {
+export function traceOf({ name, kind, colour: color, size, opacity, shades }) {
   const common = { uid: uidOf({ name, shades }), name, hoverinfo: "skip" };
   if (kind === "triangles") {
     const colorscale = shades?.map((shade, i) => [i, shade]);
@@ -18,6 +16,7 @@ export function traceOf({ name, kind, colour: color, size, symbol, opacity, shad
   if (kind === "lines") {
     return { ...common, type: "scatter3d", mode: "lines", line: { color, width: 2 * size } };
   }
-  const marker = { color, symbol, size: size * (GLYPH[symbol] ?? GLYPH.other), line: { width: 0 } };
+  // The renderer gives each dot its shape, so Plotly is asked for its simplest.
+  const marker = { color, symbol: "square", line: { width: 0 } };
   return { ...common, type: "scatter3d", mode: "markers", marker };
 }
