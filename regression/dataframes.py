@@ -1,9 +1,11 @@
 """From a data frame, or a dict of sequences, to a Table. Each column keeps its type."""
 
 import math
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from numbers import Real
@@ -12,10 +14,13 @@ from typing import Any
 import numpy as np
 
 from regplane.regression.errors import InputError
-from regplane.regression.table import Column, Floats, Table
+from regplane.regression.table import Column, Decision, Floats, Table
 
 EPOCH = np.datetime64("1970-01-01")
 DAY, SECOND = np.timedelta64(1, "D"), np.timedelta64(1, "s")
+# Text with this many different numbers is no short list of codes, such as 0, 1, 2 and 3+.
+FEWEST_NUMBERS = 7
+_NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
 
 
 def as_table(data: Any, wanted: Iterable[str] | None = None) -> Table:
@@ -116,4 +121,23 @@ def _from_array(name: str, cells: Any) -> Column:
         return Column(name, converted(days_of), "date")
     if all(issubclass(kind, timedelta) for kind in kinds):
         return Column(name, converted(timedelta.total_seconds), unit="s")
-    return Column.of_labels(name, [None if value is None else str(value) for value in values])
+    return _checked(Column.of_labels(name, [None if v is None else str(v) for v in values]))
+
+
+def _checked(column: Column) -> Column:
+    """Text is a category, but one stray word makes text of a whole column of numbers."""
+    words = [level for level in column.levels if not _NUMBER.fullmatch(level)]
+    if words and len(column.levels) - len(words) >= max(FEWEST_NUMBERS, len(words)):
+        row = 1 + int(np.argmax(column.values == column.levels.index(words[0])))
+        doubt = (
+            f"“{column.name}” is text, because it has “{words[0][:40]}” in row {row:,} among its "
+            'numbers. Convert it first: pandas.to_numeric with errors="coerce" makes such values '
+            'missing, and astype("category") keeps them all as categories.'
+        )
+        return replace(column, doubt=doubt)
+    spellings: dict[str, str] = {}
+    for level in column.levels:
+        if (other := spellings.setdefault(level.strip().casefold(), level)) != level:
+            note = f"“{other[:40]}” and “{level[:40]}” are separate levels of {column.name}."
+            return replace(column, decisions=(Decision(note),))
+    return column

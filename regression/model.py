@@ -3,9 +3,12 @@
 import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
+from numbers import Real
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from regplane.regression.covariance import Uncertainty, usual_lag
 from regplane.regression.dataframes import as_table, days_of
@@ -28,6 +31,7 @@ from regplane.regression.specification import TRANSFORMS, Model
 from regplane.regression.table import Column, Floats, Rows, Table
 
 MAX_CELLS = 30_000_000
+MOST_LISTED = 10
 
 
 @dataclass(frozen=True)
@@ -85,47 +89,61 @@ class Regression:
         position = int(np.searchsorted(self.rows, row)) if row >= 0 else len(self.rows)
         return position if position < len(self.rows) and self.rows[position] == row else None
 
-    def predict(self, values: Mapping[str, float | str]) -> Prediction:
+    def predict(self, values: Mapping[str, Any]) -> Prediction:
         """The mean response, on the model's scale, where each predictor has the given value."""
-        row = self.design.matrix(
-            {name: self._code(name, values) for name in self.design.predictors}
-        )
-        if not np.abs(row).max() < 1e100:
+        codes = {name: self.code_of(name, values.get(name)) for name in self.design.predictors}
+        figures, outside = self.predict_rows(self.design.matrix(codes))
+        mean, low, high, least, most = figures[:, 0].tolist()
+        return Prediction(mean, (low, high), (least, most), bool(outside[0]))
+
+    def predict_rows(self, rows: Floats) -> tuple[Floats, NDArray[np.bool]]:
+        """For rows of a design matrix: the mean and the ends of both intervals, and `outside`."""
+        if not np.abs(rows).max(initial=0) < 1e100:
             raise InputError("The model is undefined at these values.")
-        if not self._estimable(row[0]):
+        if not self._estimable(rows):
             raise InputError("Planes that fit the data equally well disagree at these values.")
-        mean = float(row[0] @ self.fit.solution.coefficients)
-        narrow, wide = (float(margin[0]) for margin in self.fit.margins_at(row))
-        outside = bool(self.fit.leverage_at(row)[0] > self._furthest * (1 + 1e-9))
-        if not isinstance(self.fit, LogisticFit):
-            return Prediction(
-                mean, (mean - narrow, mean + narrow), (mean - wide, mean + wide), outside
-            )
-        if row[0, list(self.fit.separated)].any():
-            raise InputError("The outcomes are separated, so this probability has no estimate.")
-        low, middle, high = probability(mean + np.array([-narrow, 0, narrow])).tolist()
-        return Prediction(middle, (low, high), (math.nan, math.nan), outside)
+        narrow, wide = self.fit.margins_at(rows)
+        margins = np.array([np.zeros(len(rows)), -narrow, narrow, -wide, wide])
+        figures = rows @ self.fit.solution.coefficients + margins
+        if isinstance(self.fit, LogisticFit):
+            if rows[:, list(self.fit.separated)].any():
+                raise InputError("The outcomes are separated, so this probability has no estimate.")
+            figures[:3], figures[3:] = probability(figures[:3]), math.nan
+        return figures, self.fit.leverage_at(rows) > self._furthest * (1 + 1e-9)
 
     @cached_property
     def _furthest(self) -> float:
         return float(self.fit.leverage_at(self.fit.x).max())
 
-    def _code(self, name: str, values: Mapping[str, float | str]) -> float:
-        variable, value = self.design.predictors[name], values.get(name)
+    def code_of(self, name: str, value: Any) -> float:
+        """A predictor's value as its column would hold it."""
+        variable = self.design.predictors[name]
+        if value is None:
+            raise InputError(f"A prediction needs a value of “{name}”.")
         if variable.categorical:
-            codes = {variable.column.levels[i]: i for i in variable.levels}
-            # factor() names the level for 4.0 “4”.
-            value = codes.get(str(value), codes.get(str(value).removesuffix(".0")))
-        elif variable.column.kind == "date" and not isinstance(value, int | float | None):
-            value = days_of(value)
-        if value is None or isinstance(value, str):
-            raise InputError(f"A prediction needs a value of “{name}” like those in the data.")
-        return value
+            return _level_code(variable, str(value))
+        if variable.column.kind == "date" and not isinstance(value, Real):
+            return days_of(value)
+        if not isinstance(value, Real | Decimal | np.bool):
+            raise InputError(f"A prediction needs one number for “{name}”, and not {value!r:.40}.")
+        return float(value)
 
-    def _estimable(self, row: Floats) -> bool:
-        """Whether the row obeys the same dependencies as the data's columns."""
-        products = (row * direction for direction in self.fit.null_directions)
-        return not any(abs(parts.sum()) > 1e-7 * np.abs(parts).sum() for parts in products)
+    def _estimable(self, rows: Floats) -> bool:
+        """Whether the rows obey the same dependencies as the data's columns."""
+        return not any(
+            (np.abs(rows @ direction) > 1e-7 * (np.abs(rows) @ np.abs(direction))).any()
+            for direction in self.fit.null_directions
+        )
+
+
+def _level_code(variable: Variable, text: str) -> int:
+    codes = dict(zip(variable.level_names, variable.levels, strict=True))
+    # factor() names the level for 4.0 “4”.
+    code = codes.get(text, codes.get(text.removesuffix(".0")))
+    if code is None:
+        known = ", ".join([*codes][:MOST_LISTED]) + (", …" if len(codes) > MOST_LISTED else "")
+        raise InputError(f"“{variable.name}” has no level “{text}” in the fit. It has {known}.")
+    return code
 
 
 def fit(data: Any, y: str, x: Sequence[str], *, intercept: bool = True) -> Regression:

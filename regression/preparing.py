@@ -14,6 +14,7 @@ from regplane.regression.specification import Model, transformed
 from regplane.regression.table import Column, Floats, Rows, Table
 
 BY_HAND = "left out by hand"
+MISSING = " is missing"
 
 
 def as_factor(column: Column) -> Column:
@@ -138,7 +139,7 @@ def usable_rows(table: Table, model: Model, omit: Collection[int]) -> tuple[Rows
         drop(holds == 0, f"“{model.where}” does not hold")
         drop(np.isnan(holds), f"a missing value leaves “{model.where}” undecided")
     for name in model.columns:
-        drop(np.isnan(table[name].values), f"{name} is missing")
+        drop(np.isnan(table[name].values), name + MISSING)
         if transforms.get(name) == "log":
             drop(table[name].values <= 0, f"log({name}) needs a value above zero")
     for part in (model.written.response, *model.written.parts) if model.written else ():

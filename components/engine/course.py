@@ -78,7 +78,9 @@ class Course:
             self.faults.append(_taken(source.title, f"data={name}", holder))
             name = source.key
         self.tables[name] = replace(source, key=name)
-        self._names.setdefault(source.key, name)
+        # A site keeps an upload under a key from its content too.
+        for key in (source.key, UPLOAD + source.origin[:32]):
+            self._names.setdefault(key, name)
         return name
 
     def add_lesson(self, path: Path) -> str:
@@ -104,10 +106,7 @@ class Course:
             for number, step in enumerate(lesson.steps, 1):
                 data = read_link(step.link, SETTINGS)[0][DATA]
                 if data not in self.tables and data not in BUILT_IN:
-                    self.faults.append(
-                        f"Step {number} of the lesson {name} uses the table “{data[:60]}”, which "
-                        "was not given. Name its file too, or save the lesson with its tables."
-                    )
+                    self.faults.append(f"Step {number} of the lesson {name} uses {_missing(data)}")
 
 
 def read_course(paths: Iterable[Path]) -> Course:
@@ -123,6 +122,18 @@ def read_course(paths: Iterable[Path]) -> Course:
     course.opening = next(iter(links.values()), "")
     course.note_missing_tables()
     return course
+
+
+def _missing(key: str) -> str:
+    if key.startswith(UPLOAD):
+        return (
+            "a table that was opened in a browser, which was not given. Under Lessons in that "
+            "browser, press “Save with its tables”, and use that lesson file."
+        )
+    return (
+        f"the table “{key[:60]}”, which was not given. Name its file too, or save the lesson with "
+        "its tables."
+    )
 
 
 def _is_lesson(path: Path) -> bool:

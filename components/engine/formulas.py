@@ -3,17 +3,22 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
+from regplane.components.engine.display.names import listing
 from regplane.components.engine.settings import shared as s
 from regplane.components.engine.settings.link import Link
 from regplane.components.engine.settings.problems import Problem
+from regplane.components.engine.settings.reading import GUESS
 from regplane.regression.errors import InputError
 from regplane.regression.formula import syntax
-from regplane.regression.formula.expressions import read_condition
+from regplane.regression.formula.computed import arithmetic_of
+from regplane.regression.formula.expressions import is_condition, read_condition
 from regplane.regression.formula.syntax import Mistake
 from regplane.regression.formula.terms import Formula, Product, read_formula
 from regplane.regression.preparing import as_factor, factors_of, with_reference
 from regplane.regression.specification import Model, squared, transformed
-from regplane.regression.table import Table
+from regplane.regression.table import Column, Table
 
 # The keys that a formula replaces.
 OF_TERMS = (s.RESPONSE, s.PREDICTORS, s.TRANSFORM, s.SQUARES, s.INTERACTIONS, s.INTERCEPT)
@@ -32,15 +37,50 @@ def with_formula(link: Link, table: Table, problems: list[Problem]) -> Link:
             continue
         try:
             formula = read_formula(text, table)
+            if setting is s.FORMULA:
+                _require_response(formula, link, table)
         except Mistake as mistake:
             problems.append(Problem(str(mistake), setting.key, text, mistake=mistake))
             link = link.without([s.WRITTEN.key]) if setting is s.WRITTEN else link
             continue
         edited = _edited(formula, link, table) if setting is s.WRITTEN else formula
+        if setting is s.FORMULA:
+            link = link.without(_outdated_by(formula, link, table))
         link = with_keys_of(edited, link.without([setting.key]))
         is_as_typed = s.WRITTEN in link and edited == formula
         return link.updated({s.WRITTEN.key: text.strip()}) if is_as_typed else link
     return link
+
+
+def _require_response(formula: Formula, link: Link, table: Table) -> None:
+    response = formula.response
+    # A condition on the rows may leave two of a category's levels.
+    if response.kind != "name" or s.WHERE in link or table[response.text].kind != "category":
+        return
+    if len((column := table[response.text]).levels) != 2 and not column.scored:
+        cause = column.doubt or f"{not_two_outcomes(column)}."
+        raise Mistake(cause, response.span)
+
+
+def not_two_outcomes(column: Column) -> str:
+    """A clause that says why a category cannot be the response."""
+    some = listing([f"“{level[:20]}”" for level in column.levels[:4]][:3], 3)
+    which = some if len(column.levels) <= 3 else f"such as {some}"
+    return (
+        f"“{column.name}” holds categories, {len(column.levels):,} of them ({which}). A response "
+        "needs numbers, or two categories for logistic regression"
+    )
+
+
+def _outdated_by(formula: Formula, link: Link, table: Table) -> list[str]:
+    """A formula settles a guessed response, and a new response of numbers ends a logistic fit."""
+    response = formula.response
+    is_new = s.RESPONSE in link and link[s.RESPONSE] != response.columns[0]
+    if is_new and link[s.FAMILY] == "logistic" and not is_condition(arithmetic_of(response, table)):
+        values = table[response.columns[0]].values
+        if len(np.unique(values[~np.isnan(values)])) > 2:
+            return [GUESS.key, s.FAMILY.key]
+    return [GUESS.key]
 
 
 def with_keys_of(formula: Formula, link: Link) -> Link:

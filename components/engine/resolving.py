@@ -7,6 +7,7 @@ from typing import Any
 
 from regplane.components.engine.caching.cache import Caches
 from regplane.components.engine.formulas import (
+    not_two_outcomes,
     with_condition,
     with_formula,
     with_keys_of,
@@ -14,9 +15,10 @@ from regplane.components.engine.formulas import (
 )
 from regplane.components.engine.settings import shared as s
 from regplane.components.engine.settings.kinds import Setting
-from regplane.components.engine.settings.link import Link
+from regplane.components.engine.settings.link import Link, find_setting
 from regplane.components.engine.settings.problems import Problem
 from regplane.components.engine.settings.reading import (
+    CHOICES,
     GUESS,
     KEEP_CODES,
     OF_COLUMN,
@@ -37,6 +39,7 @@ from regplane.regression.specification import Model
 from regplane.regression.table import Remedy, Table
 
 _BY_COLUMN: tuple[Setting[Any], ...] = (s.TRANSFORM, s.AT, s.REFERENCE, *OF_COLUMN)
+_READING = {setting.key: setting for setting in CHOICES}
 
 
 @dataclass(frozen=True)
@@ -106,6 +109,8 @@ def resolve(link: Link, source: Source, caches: Caches) -> Resolved:
     link = _with_outcome(link, source, problems)
     if source.file:
         link = _readable(link, source.file, caches, problems)
+    else:
+        link = _without_reading(link, source, problems)
     table = source.table(link, caches)
     if s.FORMULA in link or s.WRITTEN in link:
         link = with_formula(link, table, problems)
@@ -178,6 +183,22 @@ def _readable(link: Link, file: File, caches: Caches, problems: list[Problem]) -
         # A labelled scale that is asked for as the response can only be meant as its numbers.
         link = link.updated({TYPE.key + response: "number"})
     return link
+
+
+def _without_reading(link: Link, source: Source, problems: list[Problem]) -> Link:
+    """A table that is no file cannot be read another way."""
+    refused = []
+    for key in reading_keys(link):
+        is_type = source.has_types and key.startswith(TYPE.key)
+        if not (is_type and link.values[key] == "category"):
+            refused.append(key)
+            reason = "it only applies to a file"
+            if is_type:
+                reason = "a data frame’s column can only be made a category"
+            values = find_setting(key, _READING).write(link.values[key])
+            if any(values):
+                problems.append(Problem(reason, key, values[0]))
+    return link.without(refused) if refused else link
 
 
 def _workable(
@@ -256,7 +277,7 @@ def _has(table: Table, key: str, name: str, problems: list[Problem], numeric: bo
     elif numeric and table[name].kind == "category":
         reason = f"“{name}” holds categories"
         if key == s.RESPONSE.key:
-            reason += f", {len(table[name].levels):,} of them, and logistic regression needs two"
+            reason = table[name].doubt or not_two_outcomes(table[name])
     else:
         return True
     problems.append(

@@ -1,5 +1,6 @@
 """A formula's terms, expanded and ordered as R's `terms` does it."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -73,6 +74,28 @@ def read_polynomial(node: Node) -> Polynomial:
 
 def read_formula(text: str, table: Table) -> Formula:
     """Raises Mistake."""
+    try:
+        return _read(text, table)
+    except Mistake as mistake:
+        raise _unquoted_name(text, table) or mistake from None
+
+
+def _unquoted_name(text: str, table: Table) -> Mistake | None:
+    """For a column such as “Weight (lbs)”, when it stands in the text without its backticks."""
+    if len(text) > syntax.MAX_LETTERS:
+        return None
+    bare = re.sub(r"`[^`]*`|\"[^\"]*\"", lambda quoted: "`" * len(quoted[0]), text)
+    for name in sorted(table.columns, key=len, reverse=True):
+        # A name such as a-b or 2 means something else as it stands.
+        if name not in bare or not re.search(r"\w[ (]+\w|[^\w\s~+*:/^().-]", name):
+            continue
+        if found := re.search(rf"(?<![\w.]){re.escape(name)}(?![\w.])", bare):
+            cause = "A name with spaces or signs goes in backticks."
+            return Mistake(cause, found.span(), syntax.quoted(name))
+    return None
+
+
+def _read(text: str, table: Table) -> Formula:
     if "~" not in text and (equals := text.find("=")) > 0:
         raise Mistake("A formula has ~ after its response.", (equals, equals + 1), "~")
     if text.lstrip().startswith("~"):

@@ -10,7 +10,7 @@ from regplane.components.engine import lessons
 from regplane.components.engine.course import read_course
 from regplane.components.engine.views import VIEWS
 from regplane.components.hosts.dash.server import create_app
-from tests.frames.scenarios import random_link
+from tests.frames.scenarios import random_course_link
 from tests.referee import ROOT
 from tests.sites import MARKS, TITLE, built_site, course_files
 
@@ -83,7 +83,7 @@ def test_the_folder_opens_before_python_and_then_gives_the_served_numbers(page, 
     asked = [
         {"link": f"data={data}&view={view}"} for view in VIEWS for data in ("textbook", "marks")
     ]
-    asked += [{"link": random_link(seed)} for seed in range(25)]
+    asked += [{"link": random_course_link(seed)} for seed in range(25)]
     for name in (*lessons.NAMES, "week3"):
         steps = json.loads(call(page, "lesson", name))["steps"]
         assert steps == served.get(f"/api/lessons/{name}").json["steps"]

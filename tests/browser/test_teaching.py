@@ -8,6 +8,7 @@ from selenium.webdriver import ActionChains, Keys
 from regplane.components.engine import lessons
 from regplane.components.engine.views import VIEWS
 from tests.browser.test_layout import in_sight
+from tests.browser.test_painter import words_in
 
 SMALLEST_TYPE = """return Math.min(...[...document.querySelectorAll("#page *:not(math *)")]
     .filter((e) => e.checkVisibility())
@@ -27,7 +28,7 @@ def test_every_lesson_is_given_by_keyboard_in_large_type_without_scrolling(page)
             assert (page.address("lesson"), page.address("step")) == (name, str(number))
             page.js("document.querySelector('.in-use [type=range]')?.focus()")
             if answer := step.get("answer", "").partition("{")[0].strip():
-                assert page.text("#asking") == step["question"]
+                assert page.text("#asking").endswith(step["question"].rpartition("}")[2])
                 page.press(Keys.PAGE_DOWN)
                 assert answer in page.text("#lesson-answer")
             assert not {"{", "…"} & set(page.text("#lesson"))
@@ -91,6 +92,16 @@ def test_axe_finds_no_serious_fault(page, theme):
         page.press(Keys.ESCAPE)
     page.press("p")
     assert page.faults() == []
+
+
+def test_a_step_takes_a_guessed_response_as_chosen(page):
+    page.open("data=sat&y=sat&x=spending&guess=sat")
+    page.expect("#message", "guess")
+    page.click("Lessons")
+    page.click("Add this screen")
+    page.click("Start", "#lessons-dialog")
+    page.until(lambda: page.address("lesson") and page.text("#message") == "")
+    assert page.address("guess") is None
 
 
 def test_a_lesson_is_built_saved_and_opened_again(page):
@@ -193,17 +204,14 @@ def test_presenting_a_room_keeps_the_panel_of_a_view(page):
 def test_exports_hold_every_coefficient(page):
     page.open("data=penguins&x=flipper&x=bill_depth&x=bill_length&x=species&x=sex&x=island")
     assert page.text("#equation").endswith("+ 2 more")
-    page.js("""const pen = CanvasRenderingContext2D.prototype, plain = pen.fillText;
-        globalThis.painted = [];
-        pen.fillText = function (...all) { painted.push(all[0]); plain.apply(this, all); };""")
     page.click("Share")
-    for name in ("png", "html"):
+    for name in ("svg", "html"):
         (page.downloads / f"regplane-figure.{name}").unlink(missing_ok=True)
         page.find(f"#download-{name}").click()
         saved = page.downloaded(f"regplane-figure.{name}")
-    painted = page.js("return painted")
+    painted = words_in(page.downloads / "regplane-figure.svg")
     assert ("island[Torgersen]" in painted, "more" in painted) == (True, False)
     page.driver.get(saved.as_uri())
     assert page.text("#equation").endswith("island[Torgersen]")
-    for name in ("png", "html"):
+    for name in ("svg", "html"):
         (page.downloads / f"regplane-figure.{name}").unlink()

@@ -50,7 +50,7 @@ def test_the_f_test_uses_the_rows_that_both_can_use_in_either_order(larger, smal
 def test_pinning_leaves_the_model_s_own_fit_alone():
     result = regplane.fit("penguins", "mass ~ flipper", versus="mass ~ flipper + sex")
     assert (result.fit.n, result.comparison["n"]) == (342, 333)
-    assert "the same 333 rows, without 9" in repr(result)
+    assert "the same 333 rows. That leaves out 9" in repr(result)
 
 
 def test_the_figures_of_weighted_models():

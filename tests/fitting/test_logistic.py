@@ -105,7 +105,7 @@ def test_a_number_keeps_its_plane_and_is_told_of_the_switch():
 
 @pytest.mark.parametrize("formula", ["species ~ mass", "mass ~ flipper"])
 def test_more_than_two_outcomes_are_refused(formula):
-    with pytest.raises(InputError, match="needs two"):
+    with pytest.raises(InputError, match=r"needs (numbers, or )?two"):
         regplane.fit("penguins", formula, family="logistic")
 
 

@@ -1,7 +1,8 @@
 """Seeded random links that cross every feature, on the built-in data and on an awkward table."""
 
 import random
-from urllib.parse import urlencode
+from functools import partial
+from urllib.parse import parse_qs, urlencode
 
 from regplane.components.engine.engine import Engine
 from regplane.components.engine.frames.registry import SETTINGS
@@ -12,6 +13,7 @@ from regplane.components.engine.sources.own import file_source
 from regplane.components.engine.views import VIEWS
 from regplane.regression.errors import InputError
 from regplane.regression.estimators.distances import DISTANCES
+from regplane.regression.formula.syntax import quoted
 from regplane.regression.specification import TRANSFORMS
 
 AWKWARD = """when,flat,twin,<b>a</b>,b,zero,tiny,huge,kind,lone,gaps
@@ -81,3 +83,28 @@ def random_link(seed):
     pairs = [("data", data), ("view", pick(list(VIEWS))), ("y", y), *(("x", name) for name in x)]
     pairs += [pair for pair in common.items() if dice.random() < 0.35]
     return urlencode(pairs + [pair for pair in rare.items() if dice.random() < 0.2])
+
+
+def random_course_link(seed):
+    """The same, with a formula, a model to compare with, and choices of rows and errors."""
+    dice, link = random.Random(f"course {seed}"), random_link(seed)
+    pick, given = dice.choice, parse_qs(link)
+    table = SOURCES[given["data"][0]].table(Link({}), ENGINE.caches)
+    y, *x = (quoted(name) for name in given["y"] + given["x"])
+    any_column = partial(pick, list(table.columns))
+
+    def formula(response):
+        forms = ["{}"] * 6 + ["poly({}, 2)", "log({})", "I({} > 2)", "factor({})", "scale({})"]
+        parts = [pick(forms).format(name) for name in dice.sample(x, dice.randint(1, len(x)))]
+        return f"{response} ~ {pick(['', '', '', '0 + '])}{pick([' + ', ' + ', ' * ']).join(parts)}"
+
+    keys = {
+        "formula": formula(pick([y, y, f"sqrt({y})", f"I({y} > mean({y}))"])),
+        "versus": formula(y),
+        "where": f"{pick(x)} {pick(['>', '<', '!='])} {pick([0, 1, 3, 70])}",
+        "weights": any_column(),
+        "cluster": any_column(),
+        f"reference.{any_column()}": pick(["q", "male", "Gentoo"]),
+    }
+    chosen = {key: value for key, value in keys.items() if dice.random() < 0.3}
+    return f"{link}&{urlencode(chosen)}"

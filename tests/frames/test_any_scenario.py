@@ -12,11 +12,11 @@ from regplane.components.engine.frames.narration import Step
 from regplane.components.engine.frames.registry import SETTINGS
 from regplane.components.engine.scene.scatter import Scatter
 from regplane.components.engine.settings.link import read_link
-from tests.frames.scenarios import ENGINE, random_link
+from tests.frames.scenarios import ENGINE, random_course_link
 from tests.links import Shown
 
 QUOTING = "{b1} {best1} {low1} {p1} {simple1} {vif1} {term1} {correlation} {cook} {r2} {spread}"
-LINKS = st.integers(0, 2**32).map(random_link)
+LINKS = st.integers(0, 2**32).map(random_course_link)
 
 
 @settings(max_examples=800)
@@ -26,7 +26,7 @@ def test_any_scenario_gives_a_sound_frame_or_a_message(link):
     assert shown.frame["scene"] or shown.text["remarks"]
     assert "<b>a</b>" not in str([shown.frame["html"], shown.content["controls"]])
     assert not re.search(r"\b(nan|inf)\b", str({**shown.content, "arrays": []}))
-    assert not re.search(r"\bNone\b", str([shown.text, shown.frame["lesson"]]))
+    assert not re.search(r"\bNone\b(?!”)", str([shown.text, shown.frame["lesson"]]))
     for name, mark in shown.marks.items():
         assert np.isfinite(shown.cube(name)).all()
         if name.startswith("points"):

@@ -47,7 +47,17 @@ def link(formula, data="penguins", **keys):
         ("view=compare&versus=yLin~x9", "no column", "F ="),
         ("versus=yLin~x1", "Against the pinned model, yLin ~ x1: F =", "ignored"),
         (link("mass ~ flipper", versus="mass ~ flipper + sex"), "surface use 342", "same 342"),
-        (link("mass ~ flipper + sex", versus="mass ~ flipper"), "333 rows, without 9", "surface"),
+        (
+            link("mass ~ flipper + sex", versus="mass ~ flipper"),
+            "That leaves out 9",
+            "surface",
+        ),
+        (
+            "data=sat&x=takers&x=salary&view=compare&versus=sat~takers",
+            "usually would",
+            "weak",
+        ),
+        ("data=sat&x=takers&x=ratio&view=compare&versus=sat~takers", "is weak", "easily"),
         (link("mass ~ flipper + species", compare="terms"), "species 2 18.39", "interactions"),
         (link("sex ~ mass + flipper", versus="sex ~ mass"), "Likelihood ratio χ²", "RSS"),
         (link("sex ~ mass", compare="overfitting"), "does not minimise", "training"),

@@ -188,3 +188,10 @@ def test_a_saved_lesson_opens_whole(client, encoding):
 def test_a_bad_lesson_is_refused_with_its_place(content, message):
     with pytest.raises(InputError, match=message):
         read_lesson(content.encode())
+
+
+def test_a_quoted_row_or_p_value_reads_on_from_the_words_before_it():
+    link = "data=duncan&view=diagnostics"
+    step = Step(link, "Row {row}, or {row}. p = {p1}, p = {p0}.")
+    text = ENGINE.frame(link, step)["frames"][0]["lesson"]["text"]
+    assert text == "Row 6 (minister), or row 6 (minister). p < 0.0001, p = 0.1631."

@@ -181,8 +181,8 @@ def test_points_stay_at_zero_and_one_when_a_predictor_is_held():
         ("y=yQua&square=x1", "β₃", "lacks"),
         ("data=galton&x=father&x=sex&interact=father:sex", "groups where father = 0", "plane"),
         ("data=galton&formula=child ~ father %2B father:sex", "The slope of father", "a gap"),
-        ("data=duncan&view=diagnostics", "0.566, which is large", "not large"),
-        ("view=diagnostics", "which is not large", "is large"),
+        ("data=duncan&view=diagnostics", "0.566, so it has strong influence", "some influence"),
+        ("view=diagnostics", "so it has some influence", "strong"),
         ("data=sat&weights=takers", "weighted by takers", "robust"),
         (f"{FAN}&se=hc1&view=sampling", "classical ones reach", "assume errors of equal"),
         ("data=trees&formula=volume ~ I(girth / 12)", "extra unit of I(girth/12)", "intercept,"),
@@ -205,6 +205,57 @@ def test_a_number_of_zeros_and_ones_keeps_its_plane_and_offers_the_switch():
     shown = on_table("y,x\n0,1\n0,2\n1,3\n0,4\n1,5\n1,6\n1,20\n", "y=y&x=x")
     assert shown.content["fit"]["family"] == "linear"
     assert {"family": "logistic"} in buttons(shown.frame["html"]["remarks"])
+
+
+CARS = "fuel use,Weight (lbs),power,year,make\n" + "".join(
+    f"{40 - i / 2 + i % 5},{2000 + 31 * i + i % 7},{60 + i * i % 83},{70 + i % 9},{'abc'[i % 3]}\n"
+    for i in range(60)
+)
+
+
+def test_a_typed_formula_settles_a_guessed_response():
+    guessed = on_table(CARS, "").content["link"]
+    assert "guess=" in guessed
+    for formula in ("power ~ year", "year ~ power", "`fuel use` ~ year"):
+        answer = on_table(CARS, f"{guessed}&{urlencode({'formula': formula})}").content
+        assert answer["fit"]["formula"] == formula
+        assert "guess=" not in answer["link"]
+
+
+def test_a_response_of_three_categories_is_a_mistake_and_the_last_good_fit_stays():
+    shown = on_table(CARS, "y=power&x=year&formula=make ~ `fuel use`")
+    assert shown.content["fit"]["formula"] == "power ~ year"
+    assert "3 of them (“a”, “b” and “c”)" in shown.text["remarks"]
+    assert "<mark>make</mark>" in shown.content["controls"]["controls"]
+
+
+def test_a_formula_for_a_new_response_of_numbers_ends_a_logistic_fit():
+    before = "data=galton&y=sex&x=child&family=logistic"
+    for formula, family in (("father ~ child", "linear"), ("I(father > 69) ~ child", "logistic")):
+        assert ENGINE.frame(changed(before, formula=formula))["fit"]["family"] == family
+
+
+def test_a_name_without_its_backticks_gets_a_button_that_adds_them():
+    controls = on_table(CARS, "formula=power ~ Weight (lbs)").content["controls"]["controls"]
+    assert {"formula": "power ~ `Weight (lbs)`"} in buttons(controls)
+    assert "backticks" not in on_table(CARS, "formula=powr ~ `Weight (lbs)`").text["remarks"]
+
+
+@pytest.mark.parametrize(
+    ("wave", "fan", "remedies"),
+    [(0, 0, set()), (0, 1, {"hc3"}), (3, 0, {"newey-west"}), (1, 1, {"hc3", "newey-west"})],
+)
+def test_each_assumption_that_fails_gets_its_own_remedy(wave, fan, remedies):
+    x, e = np.random.default_rng(1).normal(size=(2, 400))
+    y = x + (e + wave * np.sin(np.arange(400) / 9)) * np.exp(fan * x / 2)
+    csv = "x,y\n" + "".join(f"{a:.4f},{b:.4f}\n" for a, b in zip(x, y, strict=True))
+    panel = on_table(csv, "y=y&x=x&view=diagnostics").frame["html"]["panel"]
+    assert {button["se"] for button in buttons(panel)} == remedies
+
+
+def test_rows_that_lack_different_values_share_one_sentence():
+    remarks = Shown("data=penguins&y=mass&x=sex").text["remarks"]
+    assert remarks == "11 rows are left out because mass or sex is missing."
 
 
 def random_model(seed):

@@ -75,9 +75,9 @@ def test_groups_get_a_plane_a_symbol_and_a_name():
     shown = Shown("data=penguins")
     assert len({shown.marks[f"points-{i}"]["symbol"] for i in range(3)}) == 3
     assert [label["text"] for label in shown.frame["scene"]["labels"]] == [
-        "species = Adelie",
-        "species = Chinstrap",
-        "species = Gentoo",
+        "Adelie",
+        "Chinstrap",
+        "Gentoo",
     ]
 
 

@@ -168,3 +168,68 @@ def test_a_mistake_is_named_in_python_s_terms(data, keywords, message):
     with pytest.raises(regplane.InputError) as refusal:
         regplane.fit(data, "yLin", **keywords)
     assert message in str(refusal.value)
+
+
+def test_a_data_frame_of_values_gets_a_prediction_for_each_row():
+    result = regplane.fit("galton", "child ~ father + sex")
+    values = {"father": [70, None, 90], "sex": ["male", "male", "female"]}
+    table = result.predict(pd.DataFrame(values, index=list("abc")))
+    for label, father, sex in (("a", 70, "male"), ("c", 90, "female")):
+        one = result.predict({"father": father, "sex": sex})
+        agree(table.loc[label].iloc[:5].astype(float), [one.mean, *one.confidence, *one.interval])
+    assert table.loc["b"].iloc[:5].isna().all()
+    assert table["outside"].tolist() == [False, False, True]
+    for other in (values, pl.DataFrame(values)):
+        np.testing.assert_array_equal(result.predict(other)[".fitted"], table[".fitted"])
+    with pytest.raises(regplane.InputError, match="It has female, male"):
+        result.predict({"father": [70], "sex": ["Male"]})
+
+
+def test_a_prediction_prints_its_scale_and_its_level():
+    printed = repr(regplane.fit("trees", "log(volume) ~ girth", level=90).predict({"girth": 12}))
+    assert printed.startswith("Predicted log(volume): 3.0")
+    assert "90% prediction interval" in printed
+    printed = repr(regplane.fit("galton", "sex ~ child").predict({"child": 66}))
+    assert printed.startswith("Predicted P(sex = male)")
+    assert "prediction interval" not in printed
+
+
+def test_augment_gives_the_row_numbers_that_omit_takes():
+    data = pd.DataFrame({"y": Y, "x": DAYS}, index=[50, 40, 30, 20, 10, 0])
+    row = regplane.fit(data, "y ~ x").augment().loc[20, ".row"]
+    without = regplane.fit(data, "y ~ x", omit=[row])
+    assert 20 not in without.augment().index
+    assert without.notes[-1].endswith("it left out 20.")
+
+
+def test_a_stray_word_among_numbers_is_named_and_never_fitted_as_levels():
+    data = {"y": range(9), "x": [*map(str, range(8)), "absent"], "codes": [*"01201201", "3+"]}
+    for formula in ("y ~ x", "x ~ y"):
+        with pytest.raises(regplane.InputError, match="“absent” in row 9"):
+            regplane.fit(data, formula)
+    assert len(regplane.fit(data, "y ~ codes").tidy()) == 4
+    assert len(regplane.fit(data, "y ~ x", type={"x": "category"}).tidy()) == 9
+
+
+def test_levels_that_differ_only_in_case_are_pointed_out():
+    for last, notes in (("A", ["“a” and “A” are separate levels of x."]), ("c", [])):
+        assert regplane.fit({"y": Y, "x": [*"aabbb", last]}, "y ~ x").notes == notes
+
+
+def test_a_key_for_reading_a_file_is_applied_to_a_data_frame_or_refused():
+    data = {"y": Y, "x": [1, 1, 2, 2, 3, 3]}
+    assert len(regplane.fit(data, "y ~ x", type={"x": "category"}).tidy()) == 3
+    for keys in ({"missing": {"x": 3}}, {"type": {"x": "date"}}, {"first": 2}):
+        with pytest.raises(regplane.InputError, match="only"):
+            regplane.fit(data, "y ~ x", **keys)
+
+
+def test_natural_attempts_work_or_name_the_right_call():
+    small = regplane.fit("sat", "sat ~ takers")
+    large = regplane.fit("sat", "sat ~ takers + ratio", versus=small, se="HC3")
+    assert large.comparison["df"] == 1
+    assert repr(large.summary()) == repr(large)
+    with pytest.raises(regplane.InputError, match="versus="):
+        large.anova(small)
+    with pytest.raises(regplane.InputError, match="The data come first"):
+        regplane.fit("y ~ x", data={"y": Y, "x": DAYS})

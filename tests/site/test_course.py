@@ -63,6 +63,14 @@ def test_a_carried_table_is_never_taken_for_another_of_its_name(tmp_path, carryi
     assert course.files()[name].read() == MARKS.encode()
 
 
+@pytest.mark.parametrize(
+    ("key", "advice"), [("marks", "Name its file too"), ("upload-1f", "“Save with its tables”")]
+)
+def test_a_lesson_without_its_table_gets_advice_that_works(tmp_path, key, advice):
+    (tmp_path / "week4.json").write_text(json.dumps(lesson_on(key)))
+    assert advice in read_course([tmp_path / "week4.json"]).faults[0]
+
+
 def test_a_lesson_on_built_in_data_keeps_its_format():
     saved = Engine().lesson_with_tables(json.dumps(lesson_on("sat")))
     assert (saved["format"], "tables" in saved) == (1, False)

@@ -135,7 +135,7 @@ export function mountLessonEditor(explorer, transport, lessons) {
 
 function save(lesson) {
   const file = new Blob([JSON.stringify(lesson, null, 2), "\n"], { type: "application/json" });
-  saveFile(file, `${lesson.title || "lesson"}.json`);
+  saveFile(file, `${lesson.title.replace(/[\\/:*?"<>|]/g, "").trim() || "lesson"}.json`);
 }
 
 function usesOwnTable({ link }) {

@@ -7,7 +7,7 @@ export const OWN = "mine";
 const LESSON_KEYS = ["lesson", "step", "answer"];
 
 /** What a step stores. */
-export const withoutLesson = (link) => without(link, [...LESSON_KEYS, ...OF_THE_PAGE]);
+export const withoutLesson = (link) => without(link, [...LESSON_KEYS, ...OF_THE_PAGE, "guess"]);
 
 export function mountLessons(explorer, transport, presenting) {
   // The lesson that the link names, and the words of the frame on screen.

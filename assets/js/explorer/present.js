@@ -44,6 +44,7 @@ export function mountPresenting(scene) {
       keys.some((k) => k.endsWith(".") ? key.startsWith(k) : [key, unnumbered(key)].includes(k));
     for (const control of document.querySelectorAll("main .control")) {
       control.classList.toggle("in-use", matches(control.dataset.key));
+      control.classList.toggle("named", named !== null && matches(control.dataset.key));
     }
     // A step can name a control under Model, which must then be open.
     const model = byId("model"), holdsOne = Boolean(named && model?.querySelector(".in-use"));

@@ -1,5 +1,6 @@
 // Tick labels, axis titles and names, as real text over the canvas.
 
+const STEEPEST = 0.8;
 const ruler = document.createElement("canvas").getContext("2d");
 const fonts = {};
 const widths = new Map();
@@ -19,7 +20,7 @@ export function readFonts(holder) {
 export const fontOf = (kind) => fonts[kind];
 
 /** Each label is centred on x, y. One that runs along its line has a `slant`. */
-export function labelsOf(scene, lens) {
+export function labelsOf(scene, lens, moreKey = []) {
   const onAxes = scene.axes.flatMap((axis, i) => axis ? axisLabels(axis, i, scene.flat, lens) : []);
   const placed = [];
   const isFree = (label) => !placed.some((other) => overlap(label, other, lens.em));
@@ -38,7 +39,10 @@ export function labelsOf(scene, lens) {
     placed.push(spots.find(isFree) ?? spots[0]);
   }
   placeTicks(onAxes.filter(({ kind, levels }) => kind === "tick" && !levels));
-  const keys = keySpots(scene.key, lens);
+  // Where the whole key has no room, its first lines may have.
+  const key = [...scene.key, ...moreKey];
+  const lengths = lens.line ? [key.length] : [...new Set([key.length, scene.key.length, 2])];
+  const keys = lengths.flatMap((length) => keySpots(key.slice(0, length), lens));
   const fits = (label) => isFree(label) && inside(label, lens).x === label.x;
   placed.push(...keys.find((key) => key.every(fits)) ?? (lens.line ? keys.at(-1) : []));
   const sheet = scene.sheet.map(lens.project);
@@ -46,8 +50,11 @@ export function labelsOf(scene, lens) {
     const spots = spotsFor(name, lens), free = spots.filter(isFree);
     // Over the sheet, a wall's label would seem to name something on the sheet.
     const cover = (spot) => name.wall === null ? 0 : coverOf(spot, sheet, lens.em);
-    const spot = free.sort((a, b) => cover(a) - cover(b))[0] ?? spots[0];
-    if (spot) placed.push(spot);
+    const spot = free.sort((a, b) => cover(a) - cover(b))[0];
+    if (spot || (!name.keyed && spots.length)) placed.push(spot ?? spots[0]);
+    else if (name.keyed && !moreKey.length && isFacing(name.wall, lens)) {
+      return labelsOf(scene, lens, [[name.keyed, name.colour]]);
+    }
   }
   return placed;
 }
@@ -77,7 +84,12 @@ export function halfSize({ text, kind }, em) {
 
 function overlap(a, b, em) {
   const [[aw, ah], [bw, bh]] = [halfSize(a, em), halfSize(b, em)];
-  return Math.abs(a.x - b.x) < aw + bw + 0.2 * em && Math.abs(a.y - b.y) < 0.9 * (ah + bh);
+  const [from, to] = [Math.max(a.x - aw, b.x - bw), Math.min(a.x + aw, b.x + bw)];
+  if (from - to >= 0.2 * em) return false;
+  // Either may slant, so the gap between them is taken at both ends of the stretch that they share.
+  const heightAt = (label, x) => label.y + (label.slant ?? 0) * (x - label.x);
+  const gaps = [from, to].map((x) => heightAt(a, x) - heightAt(b, x)), room = 0.9 * (ah + bh);
+  return Math.min(...gaps) < room && Math.max(...gaps) > -room;
 }
 
 function inside(label, { width, height, em }) {
@@ -123,8 +135,8 @@ function keySpots(key, { em, project, line, width, height }) {
 }
 
 /** Around each place offered, in order or else those furthest from the middle first. */
-function spotsFor({ text, places, colour, wall, centred, side, slanted }, lens) {
-  if (wall !== null && Math.abs(lens.toEye[wall]) < 0.2) return [];
+function spotsFor({ text, places, colour, wall, centred, side, slanted, keyed }, lens) {
+  if (wall !== null && !isFacing(wall, lens)) return [];
   const name = { text, colour, kind: "name" }, [halfWidth] = halfSize(name, lens.em);
   const [middleX, middleY] = lens.project([0, 0, 0]);
   const away = ({ x, y }) => Math.hypot(x - middleX, 0.7 * (y - middleY));
@@ -136,13 +148,26 @@ function spotsFor({ text, places, colour, wall, centred, side, slanted }, lens) 
     // It also keeps clear of the line that it names, which runs on to the next place.
     const next = onScreen[i + 1] ?? onScreen[i - 1];
     const rise = wall !== null || lens.line ? slope([x, y], next) : 0;
-    const slant = wall !== null || slanted ? Math.max(-0.65, Math.min(rise, 0.65)) : 0;
+    const slant = wall !== null || slanted ? Math.max(-STEEPEST, Math.min(rise, STEEPEST)) : 0;
     const gap = 0.9 * lens.em + Math.min(Math.abs(rise - slant) * halfWidth, 3.5 * lens.em);
     return (side === "under" ? [1, -1] : [-1, 1]).map((down) =>
       inside({ ...name, slant, x: x + lean, y: y + rise * lean + down * gap }, lens)
     );
   });
-  return side ? spots : spots.sort((a, b) => away(b) - away(a));
+  // A wall's label that strays from its wall would seem to name something else.
+  const outline = keyed ? wallOutline(wall, lens) : null;
+  const kept = outline ? spots.filter((spot) => coverOf(spot, outline, lens.em) >= 4) : spots;
+  return side ? kept : kept.sort((a, b) => away(b) - away(a));
+}
+
+function isFacing(wall, lens) {
+  return Math.abs(lens.toEye[wall]) >= 0.2;
+}
+
+function wallOutline(wall, lens) {
+  const [one, other] = [(wall + 1) % 3, (wall + 2) % 3];
+  return [[-1, -1], [1, -1], [1, 1], [-1, 1]]
+    .map(([a, b]) => lens.project(lens.walls.with(one, a).with(other, b)));
 }
 
 /** On the screen, and no steeper than text can follow. */

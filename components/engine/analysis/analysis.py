@@ -56,7 +56,7 @@ class Analysis:
     def obstacle_to(self, distance: str) -> str:
         """Why the model cannot be fitted by this distance, if it cannot."""
         if distance != "vertical" and (self.fit.weights is not None or s.SE in self.link):
-            return "Weights and a choice of standard errors need vertical distances."
+            return "Weighted fits and standard errors need vertical distances."
         return distance_obstacle(self.design, distance)
 
     def showing(self, surface: Surface) -> "Analysis":

@@ -7,6 +7,7 @@ from regplane.components.engine.display.numbers import count, number, p_value
 from regplane.regression.comparison import Test
 
 SIGNIFICANT = 0.05
+SUGGESTIVE = 0.15
 
 
 def symbol_of(test: Test) -> str:
@@ -33,6 +34,8 @@ def test_reading(test: Test, larger: str, clusters: int | None) -> str:
     improve = "improves" if test.df == 1 else "improve"
     if test.p_value < SIGNIFICANT:
         return f"{extra} {improve} the fit by more than chance usually would."
+    if test.p_value < SUGGESTIVE:
+        return f"{extra} {improve} the fit a little, but the evidence is weak: it could be chance."
     return f"{extra} {improve} the fit by no more than chance easily could."
 
 
@@ -40,5 +43,7 @@ def shared_rows(n: int, unshared: int, models: int = 2) -> str:
     every = "Both models use" if models == 2 else "All the models use"
     if not unshared:
         return f"{every} the same {count(n, 'row')}."
-    lacks = "lacks a value" if unshared == 1 else "lack a value"
-    return f"{every} the same {count(n, 'row')}, without {unshared:,} that {lacks} for one of them."
+    return (
+        f"{every} the same {count(n, 'row')}. That leaves out {unshared:,} that only "
+        f"{'one' if models == 2 else 'some'} of them could use."
+    )

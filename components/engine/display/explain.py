@@ -10,12 +10,19 @@ from regplane.components.engine.display.names import (
 from regplane.components.engine.display.numbers import count
 from regplane.regression.design import Variable
 from regplane.regression.model import BY_HAND, Regression
+from regplane.regression.preparing import MISSING
 
 
 def dropped_rows(regression: Regression, but_for: str = "") -> list[str]:
     """`but_for` is a reason that is told elsewhere."""
-    dropped = regression.dropped.items()
-    return [_left_out(n, why) for why, n in dropped if why != but_for]
+    dropped = {why: n for why, n in regression.dropped.items() if why != but_for}
+    missing = {why: n for why, n in dropped.items() if why.endswith(MISSING)}
+    if len(missing) < 2:
+        return [_left_out(n, why) for why, n in dropped.items()]
+    names = [why.removesuffix(MISSING) for why in missing]
+    together = f"{', '.join(names[:-1])} or {names[-1]}{MISSING}"
+    others = [_left_out(n, why) for why, n in dropped.items() if why not in missing]
+    return [_left_out(sum(missing.values()), together), *others]
 
 
 def _left_out(rows: int, why: str) -> str:

@@ -95,15 +95,14 @@ def impossible_probabilities(regression: Regression) -> str:
 
 
 def _separation(regression: Regression, fit: LogisticFit) -> str:
-    response = own_name(regression.response)
     if fit.is_completely_separated:
         return (
-            f"Complete separation: the predictors give every row’s {response} without error, so "
+            "Complete separation: in every row, the predictors tell the outcome for certain, so "
             "no estimate is finite. The fit that is drawn is one of many."
         )
     terms = [regression.design.terms[column] for column in fit.separated]
     names = listing([term_name(term) if term else "the intercept" for term in terms])
     return (
-        f"Quasi-complete separation: the predictors give some rows’ {response} without error, so "
-        f"there is no finite estimate for {names}."
+        f"Quasi-complete separation: in some rows, the predictors tell the outcome for certain, "
+        f"so there is no finite estimate for {names}."
     )

@@ -34,12 +34,14 @@ def tag(element: str, /, *children: object, **attributes: object) -> Markup:
 
 
 def table(header: Sequence[object], rows: Sequence[Sequence[object]], kind: str = "") -> Markup:
-    """The first cell of each row names it. Long names get a line of their own."""
-    room = LONG_NAME if len(header) < 5 else LONG_NAME // 2
+    """The first cell of each row names it. If any name is long, each gets a line of its own."""
+    room = LONG_NAME if len(header) < 5 else len("Intercept")
+    is_stacked = len(header) > 2 and any(type(r[0]) is str and len(r[0]) > room for r in rows)
+    kind += " stacked" if is_stacked else ""
 
     def line(name: object, *cells: object) -> str:
         numbers = f"<td>{'<td>'.join(map(safe, cells))}"
-        if len(header) > 2 and type(name) is str and len(name) > room:
+        if is_stacked:
             return f'<tr><th colspan="{len(header)}">{safe(name)}<tr class="under"><td>{numbers}'
         return f"<tr><th>{safe(name)}{numbers}"
 

@@ -22,12 +22,12 @@ from regplane.components.engine.settings import shared as s
 from regplane.components.engine.settings.kinds import Flag, Part
 from regplane.components.engine.settings.link import Link, find_setting, write_link
 from regplane.components.engine.sources import BUILT_IN
+from regplane.components.engine.sources.own import UPLOAD
 from regplane.components.engine.views import VIEW
 from regplane.components.engine.views.decisions import sheet_menu
 from regplane.components.engine.views.view import hold_control
 
 # How the key of a visitor's own table begins. The host's other tables are the lecturer's.
-UPLOAD = "upload-"
 SEED_WINDOW = 125
 MAX_CAMERA_LETTERS = 16
 
@@ -96,6 +96,7 @@ def _source_menu(current: str, title: str, uploads: Mapping[str, str]) -> Markup
     yours = {key: name for key, name in uploads.items() if key not in course}
     if current and current not in {**BUILT_IN, **course}:
         yours[current] = title
+    yours = {k: f"{name} (yours)" if name in course.values() else name for k, name in yours.items()}
     groups = {"This course": course, **groups, "Yours": yours}
     prompt = NOTHING if current else widgets.menu_options("", {"": title}, barred=[""])
     options = [

@@ -44,7 +44,8 @@ def model_controls(resolved: Resolved, analysis: Analysis | None) -> Markup:
         inference_controls(resolved, analysis),
         _axes(analysis) if analysis and len(predictors) > 1 else NOTHING,
     ]
-    return tag("details", tag("summary", "Model"), *parts, id="model")
+    summary = tag("summary", "Model", tag("small", " Formula, interactions, standard errors"))
+    return tag("details", summary, *parts, id="model")
 
 
 def _text_box(resolved: Resolved, setting: Text, text: str, placeholder: str) -> Markup:

@@ -18,6 +18,8 @@ from regplane.components.engine.views import VIEW
 Prose = Annotated[str, Length(1000)]
 Few = Annotated[list[Prose], Length(12)]
 QUOTATION = re.compile(r"\{(\w+)\}")
+# “p = {p1}” and “Row {row}” would otherwise give “p = < 0.0001” and “Row row 6”.
+STUTTER = re.compile(r"= (?=< 0\.0001)|\b([Rr]ow )row (?=\d)")
 NO_DATA = "(not available)"
 # A step's words are about one table and model, and about these as well.
 ALSO_SUBJECT = (s.OMIT, s.WRITTEN, s.TERM, VIEW)
@@ -93,7 +95,8 @@ def _filled(words: dict[str, str], frame: Frame | None) -> dict[str, str]:
             return match[0]
         return fact(frame, match[1]).text if frame and frame.content else NO_DATA
 
-    return {part: QUOTATION.sub(value, text) for part, text in words.items()}
+    filled = {part: QUOTATION.sub(value, text) for part, text in words.items()}
+    return {part: STUTTER.sub(r"\1", text) for part, text in filled.items()}
 
 
 def _all_hold(conditions: list[str], frame: Frame) -> bool:

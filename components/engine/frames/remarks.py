@@ -7,7 +7,7 @@ from markupsafe import Markup
 from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.analysis.moves import read_moves
 from regplane.components.engine.display import explain, inference, widgets
-from regplane.components.engine.display.markup import NOTHING, join, say, tag
+from regplane.components.engine.display.markup import NOTHING, detail, join, say, tag
 from regplane.components.engine.display.names import capitalised, level_name, listing, own_name
 from regplane.components.engine.display.numbers import number
 from regplane.components.engine.resolving import Resolved
@@ -109,7 +109,7 @@ def captions(analysis: Analysis, scene: Scene) -> Markup:
                 f"The fit uses {analysis.fit.n:,} rows; {drawn:,} are drawn, "
                 "the extremes among them."
             )
-    return join(map(say, sentences))
+    return join([*map(say, sentences), *map(detail, scene.asides)])
 
 
 def _about_held(analysis: Analysis, scatter: Scatter) -> str:

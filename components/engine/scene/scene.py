@@ -35,6 +35,8 @@ class Scene:
         # The point that can be picked up, and the slider that moves it along each axis.
         self.handle: dict[str, Any] | None = None
         self.captions: list[str] = []
+        # Captions that a projector leaves out.
+        self.asides: list[str] = []
         # Lines of text, each with its colour, for a corner of the picture.
         self.key: list[tuple[str, str]] = []
         # The corners of the fitted sheet, in order, which the walls' labels keep off if they can.
@@ -71,6 +73,7 @@ class Scene:
 
         `more` may hold `side`, "over" or "under", to try the points in order and that side first,
         `centred`, to stand right above or below the point, and `slanted`, to run along a line.
+        `keyed` goes into the key when a wall has no room for the text.
         """
         places = self.box.to_cube(np.reshape(points, (3, -1))).T.tolist()
         inside = [place for place in places if -1.01 < place[2] < 1.01]

@@ -156,9 +156,10 @@ class Choice(Text):
     options: Mapping[str, str] = field(default_factory=dict)
 
     def read(self, texts: Sequence[str]) -> str:
-        if texts[-1] not in self.options:
+        text = texts[-1] if texts[-1] in self.options else texts[-1].lower()
+        if text not in self.options:
             raise InputError(f"it must be one of {', '.join(self.options)}")
-        return texts[-1]
+        return text
 
 
 @dataclass(frozen=True, eq=False)

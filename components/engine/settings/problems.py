@@ -32,12 +32,12 @@ class Problem:
 
     def on_screen(self) -> str:
         """A link's bad value is passed over, and the rest of the link opens."""
+        if self.mistake:
+            return f"“{_cut(self.value)}” was ignored. {self.cause}"
         return self.worded("was ignored") if self.key else self.cause
 
     def worded(self, verdict: str) -> str:
-        pair = f"{self.key}={self.value}"
-        quoted = pair if len(pair) <= MAX_QUOTED else f"{pair[:MAX_QUOTED]}…"
-        return f"“{quoted}” {verdict}: {self._sentence}"
+        return f"“{_cut(f'{self.key}={self.value}')}” {verdict}: {self._sentence}"
 
     def spelt(self, spell: Spelling) -> str:
         """For a host whose user types settings, and has no buttons to press."""
@@ -45,6 +45,10 @@ class Problem:
         if self.key:
             cause = f"{spell(self.key, [self.value])}: {self._sentence}"
         return " ".join([cause, *(f"{r.label}: {spell(r.key, r.values)}." for r in self.remedies)])
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= MAX_QUOTED else f"{text[:MAX_QUOTED]}…"
 
 
 class Refusal(InputError):

@@ -38,6 +38,8 @@ class Source:
     version: Hashable = 0
     # Whether rows are still arriving, so that too few of them is no fault.
     growing: bool = False
+    # Whether it is no file, and yet a link can make its columns categories.
+    has_types: bool = False
 
     @property
     def file(self) -> File | None:
@@ -57,6 +59,8 @@ class Source:
             return self.file.identity, reading_choices(link)
         if self.room:
             return self.key, self.version
+        if self.has_types:
+            return self.content, reading_choices(link)
         return self.content, *[link[setting] for setting in self.settings]
 
     def sheet(self, link: Link, caches: Caches) -> Sheet | None:

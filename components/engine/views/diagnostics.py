@@ -134,14 +134,19 @@ def _mark(scatter: Scatter, position: int) -> None:
 
 def _most_influential(analysis: Analysis, facts: dict[str, Fact]) -> Markup:
     start = "The most influential point"
-    size = "large" if facts["cook"].value > STRONG else "not large"
     if np.isnan(analysis.fit.cooks_distance).any():
         start = "Of the points whose influence is defined, the most influential"
     return say(
         f"{start} is {facts['row'].text}, which is ringed. Its ",
         explained("Cook’s distance"),
-        f" is {facts['cook'].text}, which is {size}.",
-    ) + hint("Click any point to pick it up and move it. The stored data never change.")
+        f" is {facts['cook'].text}, so it has {_influence(analysis, facts['cook'])} influence.",
+    ) + hint("Choose any point to move it, or to leave it out. The stored data never change.")
+
+
+def _influence(analysis: Analysis, cook: Fact) -> str:
+    if cook.value > STRONG:
+        return "strong"
+    return "some" if cook.value > 4 / analysis.fit.n else "little"
 
 
 def _offer_handle(scatter: Scatter) -> None:
@@ -173,7 +178,6 @@ def _verdict(analysis: Analysis, facts: dict[str, Fact]) -> Markup:
     outlying = "a possible outlier" if abs(stray.value) > LARGE else "not an outlier"
     if outlier_p_value(fit, stray.value) < SIGNIFICANT:
         outlying = "an outlier"
-    influence = "some" if cook.value > 4 / fit.n else "little"
     return say(
         "This point is ",
         tinted(outlying, "points"),
@@ -184,7 +188,7 @@ def _verdict(analysis: Analysis, facts: dict[str, Fact]) -> Markup:
         " ",
         explained("leverage"),
         f", {leverage.text}, and ",
-        tinted("strong" if cook.value > STRONG else influence, "points"),
+        tinted(_influence(analysis, cook), "points"),
         " influence: its ",
         explained("Cook’s distance"),
         f" is {cook.text}.",

@@ -16,6 +16,8 @@ from regplane.regression.logistic import LogisticFit
 MAX_TERMS = 7
 # In letters: a longer equation is set in smaller type.
 LONG = 44
+# In letters: a projector hides the terms beyond this, to leave room for the scene.
+PROJECTED = 115
 
 
 def equation(analysis: Analysis) -> Markup:
@@ -49,14 +51,22 @@ def _line(
     terms = [term for term in zip(names, values, sizes, strict=True) if not math.isnan(term[1])]
     long = len(left) + sum(len(name) + 8 for name, _, _ in terms) > LONG
     parts = [f'<span class="{"long" if long else ""}">{safe(left)} =</span>']
+    letters, unprojected = len(left), 0
     for name, value, size in terms:
         if len(parts) == 1:
             sign, digits = "", number(value, size)
         else:
             sign, digits = "− " if value < 0 else "+ ", number(abs(value), size)
         factor = f" <i>{safe(name)}</i>" if name else ""
-        style = ' class="beyond"' if len(parts) > MAX_TERMS else ""
+        letters += len(name) + len(digits) + 3
+        classes = ["beyond"] if len(parts) > MAX_TERMS else []
+        if letters > PROJECTED and len(parts) > 2:
+            classes.append("unprojected")
+            unprojected += 1
+        style = f' class="{" ".join(classes)}"' if classes else ""
         parts.append(f'<span{style}>{sign}<b class="{meaning}">{digits}</b>{factor}</span>')
-    if len(terms) > MAX_TERMS:
-        parts.append(f'<span class="more">+ {len(terms) - MAX_TERMS} more</span>')
+    if (beyond := len(terms) - MAX_TERMS) > 0:
+        parts.append(f'<span class="more">+ {beyond} more</span>')
+    if unprojected:
+        parts.append(f'<span class="rest" data-text="+ {max(unprojected, beyond)} more"></span>')
     return Markup(" ".join(parts if terms else [*parts, "0"]))

@@ -157,7 +157,8 @@ def _method(analysis: Analysis) -> Markup:
     if fit.clusters is None or not fit.is_ordinary:
         sentences = choices(analysis.regression)
         return tag("p", " ".join(sentences), class_="hint") if sentences else NOTHING
-    units = f" by {cluster}: {count(fit.cluster_count, 'cluster')} give {fit.df_tests} df."
+    give = "gives" if fit.cluster_count == 1 else "give"
+    units = f" by {cluster}: {count(fit.cluster_count, 'cluster')} {give} {fit.df_tests} df."
     few = " F needs more clusters than the model has slopes."
     end = few if fit.cluster_count <= fit.df_model else ""
     return hint("Standard errors and tests are ", explained("clustered"), units, end)

@@ -44,8 +44,8 @@ def has_shared_clusters(analysis: Analysis) -> bool:
 
 
 def for_residuals(analysis: Analysis) -> Markup:
-    """What the residuals call for or, once that is chosen, what it has changed."""
-    return analysis.remember("remedy", lambda: _called_for(analysis)) or _effect(analysis)
+    """What the residuals call for, and what a choice of standard errors has changed."""
+    return analysis.remember("remedy", lambda: _called_for(analysis)) + _effect(analysis)
 
 
 def _called_for(analysis: Analysis) -> Markup:
@@ -57,17 +57,30 @@ def _called_for(analysis: Analysis) -> Markup:
             f"Several rows come from one {analysis.table.cluster}, so they may not be independent."
         )
         return notice(words, use_clusters())
-    if assumptions.rows_are_dependent(fit):
-        correlation = fraction(assumptions.neighbour_correlation(fit))
-        words = f"Neighbouring residuals have a correlation of {correlation}, but the standard "
-        return notice(f"{words}errors assume independent rows.", use_newey_west(analysis))
+    return _for_uneven_spread(analysis) + _for_dependence(analysis)
+
+
+def _for_uneven_spread(analysis: Analysis) -> Markup:
+    fit = analysis.fit
     if fit.se != "classical" or fit.family == "logistic":
         return NOTHING
-    if (chance := assumptions.uneven_spread_p_value(fit)) < assumptions.UNEVEN_CHANCE:
-        evidence = f"Breusch–Pagan p {'' if chance < 1e-4 else '= '}{p_value(chance)}"
-        words = f"The residuals’ spread is uneven ({evidence}), but the standard errors "
-        return notice(f"{words}assume that it is even.", use_robust(analysis))
-    return NOTHING
+    if not (chance := assumptions.uneven_spread_p_value(fit)) < assumptions.UNEVEN_CHANCE:
+        return NOTHING
+    evidence = f"Breusch–Pagan p {'' if chance < 1e-4 else '= '}{p_value(chance)}"
+    words = f"The residuals’ spread is uneven ({evidence}), but the standard errors "
+    return notice(f"{words}assume that it is even.", use_robust(analysis))
+
+
+def _for_dependence(analysis: Analysis) -> Markup:
+    if not assumptions.rows_are_dependent(analysis.fit):
+        return NOTHING
+    correlation = fraction(assumptions.neighbour_correlation(analysis.fit))
+    words = (
+        f"Neighbouring residuals have a correlation of {correlation}, but the standard errors "
+        "assume independent rows. Newey–West allows for that if the rows are in time order. If "
+        "they are sorted by something else, the model may lack it."
+    )
+    return notice(words, use_newey_west(analysis))
 
 
 def _effect(analysis: Analysis) -> Markup:

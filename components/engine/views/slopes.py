@@ -50,6 +50,8 @@ from regplane.regression.table import Floats
 
 HIDES = (SIMPLE_LINES,)
 MAX_PARTS = 3
+# In letters. With a longer word, the identity's parts stand one under another.
+LONGEST_BESIDE = 8
 NEARLY_UNCORRELATED = 0.1
 
 
@@ -232,7 +234,8 @@ def _identity(analysis: Analysis, column: int, split: SlopeSplit) -> Markup:
         parts.append(_part("×", _bracketed(follows), f"rise in {rest} per {name}"))
     else:
         parts.append(_part("+", _bracketed(split.shift), "shift from leaving them out"))
-    return tag("div", *parts, class_="identity")
+    is_tall = max(map(len, f"{name} {rest}".split())) > LONGEST_BESIDE
+    return tag("div", *parts, class_="identity tall" if is_tall else "identity")
 
 
 def _why(analysis: Analysis, column: int, split: SlopeSplit) -> Markup:

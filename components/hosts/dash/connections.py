@@ -31,7 +31,7 @@ FILES_EACH = 3
 SPARE_FILES = 40
 # How long a connection may be silent before it can be closed for a newcomer: while a request's
 # headers are due, and in the middle of a body or an answer.
-STARTING_SECONDS = 1
+STARTING_SECONDS = 2
 STALLED_SECONDS = 10
 
 
@@ -123,8 +123,11 @@ class _Connection(HTTPChannel):
             return silence > STALLED_SECONDS
         if self.requests:
             return False
-        is_starting = self.request or not self.has_been_used
-        return silence > STARTING_SECONDS if is_starting else True
+        return self.is_between_requests or silence > STARTING_SECONDS
+
+    @property
+    def is_between_requests(self) -> bool:
+        return self.has_been_used and not (self.request or self.total_outbufs_len)
 
     def has_unread_request(self) -> bool:
         try:
@@ -174,7 +177,8 @@ class _Server(TcpWSGIServer):
             return
         now = time.time()
         spare = [c for c in self.active_channels.values() if c.can_be_closed(now)]
-        for connection in sorted(spare, key=lambda c: c.last_activity):
+        # A browser tries again on a connection that it has used, so those go first.
+        for connection in sorted(spare, key=lambda c: (not c.is_between_requests, c.last_activity)):
             if not connection.has_unread_request():
                 # The newcomer is accepted in the loop's next round. Now, it could be given this
                 # socket's number, and with it this round's events.

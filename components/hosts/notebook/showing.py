@@ -3,6 +3,8 @@
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
+from regplane.regression.errors import InputError
+
 if TYPE_CHECKING:
     from regplane.components.hosts.notebook.widget import NotebookExplorer
 
@@ -24,4 +26,8 @@ def show(data: Any = None, formula: str | None = None, **keys: Any) -> "Notebook
         )
     from regplane.components.hosts.notebook.widget import NotebookExplorer
 
-    return NotebookExplorer(data, formula, **keys)
+    try:
+        return NotebookExplorer(data, formula, **keys)
+    except InputError as error:
+        # The mistake is in the call, so a traceback through regplane would only bury the message.
+        raise error.with_traceback(None) from None

@@ -7,6 +7,7 @@ from regplane.components.engine.caching.cache import Caches
 from regplane.components.engine.strict import strict_analysis, strict_link
 from regplane.components.hosts.python.keywords import link_values, naming_keywords, source_of
 from regplane.components.hosts.python.result import Result
+from regplane.regression.errors import InputError
 from regplane.regression.formula.syntax import Mistake, parse
 
 
@@ -22,10 +23,14 @@ def fit(
 
     Raises `regplane.InputError`, which names the cause, if the model cannot be fitted.
     """
-    given = link_values(model, {"x": x, **keys})
-    source = source_of(data, _columns_named(given))
-    with naming_keywords():
-        analysis = strict_analysis(strict_link(given, source), source, Caches())
+    try:
+        given = link_values(model, {"x": x, **keys})
+        source = source_of(data, _columns_named(given))
+        with naming_keywords():
+            analysis = strict_analysis(strict_link(given, source), source, Caches())
+    except InputError as error:
+        # The mistake is in the call, so a traceback through regplane would only bury the message.
+        raise error.with_traceback(None) from None
     return Result(analysis, data)
 
 

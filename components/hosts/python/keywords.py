@@ -11,6 +11,7 @@ import numpy as np
 
 from regplane.components.engine.caching.cache import Caches
 from regplane.components.engine.frames.registry import SETTINGS
+from regplane.components.engine.settings.comparing import VERSUS
 from regplane.components.engine.settings.kinds import Names
 from regplane.components.engine.settings.link import Link
 from regplane.components.engine.settings.problems import Refusal
@@ -27,6 +28,8 @@ def source_of(data: Any, wanted: Iterable[str] | None = None) -> Source:
     """`wanted` names the only columns of a data frame that are needed."""
     if data is None:
         return BUILT_IN[DATA.default]
+    if isinstance(data, str) and "~" in data[1:] and not os.path.exists(data):
+        raise InputError('The data come first, and then the formula, as in (df, "y ~ x").')
     if isinstance(data, str | os.PathLike):
         return named_source(os.fspath(data))
     return table_source(as_table(data, wanted))
@@ -84,6 +87,8 @@ def as_keyword(key: str, values: Sequence[str]) -> str:
 def _texts(key: str, value: Any) -> list[str]:
     if isinstance(value, bool | np.bool):
         return ["1" if value else "0"]
+    if key == VERSUS.key and hasattr(value, "formula"):
+        return [str(value.formula)]
     if isinstance(value, str) or not isinstance(value, Iterable):
         return [str(value)]
     texts = [":".join(map(str, each)) if isinstance(each, tuple) else str(each) for each in value]

@@ -1,14 +1,15 @@
 """What `regplane.fit` returns."""
 
-from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from regplane.components.engine.analysis import Analysis
+from regplane.components.engine.display.names import listing
 from regplane.components.engine.export.report import Summary, as_json, summary
 from regplane.components.engine.strict import notes
 from regplane.components.hosts.python.keywords import as_keyword
+from regplane.components.hosts.python.predictions import predictions
 from regplane.regression import diagnostics
 from regplane.regression.comparison import term_tests
 from regplane.regression.errors import InputError
@@ -64,7 +65,19 @@ class Result:
     @property
     def notes(self) -> list[str]:
         """What was left out or assumed, and what could not be estimated."""
-        return [note.spelt(as_keyword) for note in notes(self._analysis)]
+        return [note.spelt(as_keyword) for note in notes(self._analysis)] + self._labels_left_out()
+
+    def _labels_left_out(self) -> list[str]:
+        """A data frame's labels are easily taken for the numbers that `omit` wants."""
+        rows = list(self._analysis.resolved.omitted)
+        if self._index is None or not rows:
+            return []
+        labels = listing([str(label)[:30] for label in self._index[rows]], 5)
+        return [f"omit counts rows from 1. In your data frame’s index, it left out {labels}."]
+
+    @property
+    def formula(self) -> str:
+        return str(self._analysis.resolved.model.formula)
 
     @property
     def fit(self) -> Fit:
@@ -73,14 +86,15 @@ class Result:
             return inference
         raise InputError("This fit has no standard errors or tests. Its estimates are in tidy().")
 
-    def predict(self, values: Mapping[Any, Any]) -> Prediction:
+    def predict(self, values: Any) -> "Prediction | pd.DataFrame":
         """The mean response where each predictor has the given value, with its intervals.
 
-        For logistic regression it is a probability, and `interval` is undefined.
+        For logistic regression it is a probability, and `interval` is undefined. A data frame, or
+        a dict of sequences, gives a data frame with a row for each of its own.
         """
         if self._analysis.surface.inference is None:
             raise InputError("Predictions with intervals need the least-squares fit.")
-        return self._analysis.regression.predict({str(name): v for name, v in values.items()})
+        return predictions(self._analysis.regression, values)
 
     def tidy(self) -> "pd.DataFrame":
         """A row for each term. A logistic fit also has its odds ratios."""
@@ -113,10 +127,12 @@ class Result:
             return dict(comparison)
         raise InputError('There is no model to compare with. Give one, as in versus="y ~ x1".')
 
-    def anova(self) -> "pd.DataFrame":
+    def anova(self, *others: Any) -> "pd.DataFrame":
         """A row for each term of the formula, with its test after the others."""
         import pandas as pd
 
+        if others:
+            raise InputError('To compare two models, fit one with versus="y ~ x1".')
         if self._analysis.surface.inference is None:
             raise InputError(
                 "This fit has no standard errors or tests. Its estimates are in tidy()."
@@ -128,7 +144,10 @@ class Result:
         return pd.DataFrame(rows, columns=["term", "df", "statistic", "p.value"])
 
     def augment(self) -> "pd.DataFrame":
-        """A row for each row in the fit, under its label in the data, with the model's columns."""
+        """A row for each row in the fit, under its label in the data, with the model's columns.
+
+        `.row` is its number as the screen shows it, and as `omit` takes it.
+        """
         import pandas as pd
 
         analysis = self._analysis
@@ -147,7 +166,12 @@ class Result:
             }
         if analysis.design.linked:
             del columns[".sigma"]
+        columns[".row"] = rows + 1
         return pd.DataFrame(columns, index=rows if self._index is None else self._index[rows])
+
+    def summary(self) -> "Result":
+        """For those who are used to asking for it: a result prints as its summary."""
+        return self
 
     def __repr__(self) -> str:
         return self._summary().as_text()

@@ -26,7 +26,7 @@ NO_READER = (
 )
 NO_UPLOAD = (
     "This table is not in this browser. A table that someone opens stays in their own browser, "
-    "so open your copy of the file with “Open a table”."
+    "so choose it in the data set menu if it is there, or open your copy with “Open a table”."
 )
 NO_ROOM = "A class room needs a server, so it is not part of this page."
 

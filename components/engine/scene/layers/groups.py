@@ -27,7 +27,8 @@ def draw_groups(scatter: Scatter, group: Variable) -> Floats:
     for i, (level, nodes) in enumerate(zip(group.levels, sheets, strict=True)):
         scatter.surface(f"plane-{i}", nodes, f"group-{i}", OPACITY)
         if not scatter.flat:
-            scatter.name_surface(group_name(group, level), nodes, f"group-{i}")
+            name = _short_name(group, level) if len(sheets) > 2 else group_name(group, level)
+            scatter.name_surface(name, nodes, f"group-{i}")
     if scatter.flat:
         _name_lines(scatter, group, sheets)
     if not scatter.flat and len(sheets) <= MOST_CROSSED:
@@ -55,7 +56,8 @@ def _name_lines(scatter: Scatter, group: Variable, lines: list[Floats]) -> None:
         scatter.label(name, nodes[:, landmarks], f"group-{i}", side=side, slanted=slanted)
     if crowded:
         ending = f", and each has slope {shared}." if shared else "."
-        scatter.captions.append(f"There is a line for each {own_name(group, 28)}{ending}")
+        sentences = scatter.captions if shared else scatter.asides
+        sentences.append(f"There is a line for each {own_name(group, 28)}{ending}")
 
 
 def _slope(nodes: Floats) -> float | None:

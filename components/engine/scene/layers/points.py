@@ -81,7 +81,7 @@ def draw(scatter: Scatter) -> None:
         scatter.key += [(f"● above the {shape}", colour), (f"○ below the {shape}", colour)]
 
     if not analysis.table.truth and _mostly_hidden(cloud.points):
-        scatter.captions.append("Many rows share a point.")
+        scatter.asides.append("Many rows share a point.")
 
     selected = analysis.link[SELECT]
     if analysis.resolved.omitted:

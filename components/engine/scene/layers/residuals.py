@@ -23,7 +23,7 @@ def draw_segments(scatter: Scatter) -> None:
     if len(rows) > MOST_SEGMENTS:
         drawn[np.argsort(scattered(rows, 3**0.5))[THINNED:]] = False
         drawn |= rows == scatter.analysis.link[SELECT]
-        scatter.captions.append(f"Residuals are drawn for {drawn.sum()} of the points.")
+        scatter.asides.append(f"Residuals are drawn for {drawn.sum()} of the points.")
     width = round(dot_size(len(rows)) / 7, 1)
     dashed = cloud.below & scatter.tells_sides
     parts = [("residuals", "points", drawn)]

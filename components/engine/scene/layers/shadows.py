@@ -45,6 +45,7 @@ def draw_lines(scatter: Scatter) -> None:
             nodes[:, line.landmarks],
             "simple",
             1 - axis,
+            keyed="— each predictor alone",
         )
 
 

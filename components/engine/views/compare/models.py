@@ -21,7 +21,7 @@ from regplane.regression.formula.terms import Formula
 
 HIDES = (SHADOWS, SIMPLE_LINES)
 # Letters of a name in a column's heading.
-HEADING = 9
+HEADING = 10
 
 
 def controls(analysis: Analysis) -> Markup:

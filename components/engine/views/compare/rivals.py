@@ -11,6 +11,9 @@ from regplane.components.engine.scene.names import group_name
 from regplane.components.engine.scene.scatter import Scatter
 from regplane.components.engine.views.view import held_values
 
+# The names of more groups than this, beside the other model's, would cover the points.
+MOST_NAMED = 2
+
 
 def draw(scatter: Scatter, rival: Analysis, text: str, is_pinned: bool = False) -> None:
     """`rival` has the scene's response, and is a simple regression unless it is pinned."""
@@ -37,8 +40,11 @@ def draw(scatter: Scatter, rival: Analysis, text: str, is_pinned: bool = False) 
         scatter.outline(f"{mark}-border", nodes, colour, 3 if scatter.flat else 2, sheet, dash=True)
         if not scatter.flat:
             scatter.triangles(mark, nodes[:, sheet.triangles], colour, opacity, shaded=sheet.curved)
-        label = f"{text}, {group_name(group, level)}" if group else text
-        scatter.name_surface(label, nodes, colour, sheet)
+        if not (group and len(group.levels) > MOST_NAMED):
+            label = f"{text}, {group_name(group, level)}" if group else text
+            scatter.name_surface(label, nodes, colour, sheet)
+    if group and len(group.levels) > MOST_NAMED:
+        scatter.key.append((f"- - {text}, for each {own_name(group, 20)}", colour))
     if is_pinned and not (group or scatter.analysis.arranged.group or scatter.cloud.in_cells):
         own_nodes = scatter.nodes_of(scatter.analysis.surface, on=sheet)
         scatter.crossing(f"{text}-crossing", own_nodes, nodes, sheet)
