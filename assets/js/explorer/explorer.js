@@ -151,8 +151,7 @@ export class Explorer extends EventTarget {
     return this.link.get("axes")?.split(",").map(Number) ?? [];
   }
 
-  #holdAxes(link = this.link) {
-    const axes = this.#axes();
+  #holdAxes(link = this.link, axes = this.#axes()) {
     if (axes.length) link.set("axes", axes.join(","));
     return link;
   }
@@ -210,7 +209,8 @@ export class Explorer extends EventTarget {
       const track = this.#track = new Track(context, stops, {
         minAhead: this.#transport.minAhead,
         axes: () => this.#axes(),
-        ask: (values) => this.#ask({ link: String(this.#holdAxes(base)), vary: key, values, step }),
+        ask: (values, axes) =>
+          this.#ask({ link: String(this.#holdAxes(base, axes)), vary: key, values, step }),
         arrived: () => track === this.#track && (track.fill(), this.#tickSoon()),
         failed: (error) => track === this.#track && this.#failed(error),
       });

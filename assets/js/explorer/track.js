@@ -7,6 +7,8 @@ const AHEAD_SECONDS = 0.4;
 const CACHE_BYTES = 8_000_000;
 const MAX_BATCH = 64;
 const MAX_REQUESTS = 3;
+// In stops a second.
+const BRISK = 30;
 
 const holds = (outer, inner) => inner.every((end, i) => i % 2 ? outer[i] >= end : outer[i] <= end);
 
@@ -25,7 +27,7 @@ export class Track {
   #cost = { delay: 0.05, bytes: 20_000, seconds: 0.02 };
   #host;
 
-  /** `host` gives `ask(values)` and `axes()`, and hears `arrived()` and `failed(error)`. */
+  /** `host` gives `ask(values, axes)` and `axes()`, and hears `arrived()` and `failed(error)`. */
   constructor(context, stops, host) {
     this.context = context;
     this.stops = stops;
@@ -61,6 +63,8 @@ export class Track {
     );
     const needed = Math.max(this.#host.minAhead ?? MIN_AHEAD, this.#speed * (1.5 * delay + 0.08));
     this.#fetch(this.#direction, Math.min(needed, affordable / 2), MAX_REQUESTS);
+    // A hand slows down before it turns back.
+    if (this.#speed > BRISK) return;
     this.#fetch(-this.#direction, Math.min(MIN_AHEAD, affordable / 4) / 2, 2);
   }
 
@@ -76,15 +80,20 @@ export class Track {
         value !== undefined && !this.#pending.has(value) && !this.frame(value)
       );
     };
-    if (missing(reach).length) this.#request(missing(2 * reach).slice(0, MAX_BATCH));
+    if (!missing(reach).length) return;
+    const values = missing(2 * reach).slice(0, MAX_BATCH);
+    // By the time that the hand gets there, the axes will be those of the stop before.
+    const before = this.stops[nearestIndex(this.stops, values[0]) - direction];
+    const expected = values[0] === this.#value ? null : this.frame(before)?.frame.axes;
+    this.#request(values, expected?.length ? expected : this.#host.axes());
   }
 
-  async #request(values) {
-    const started = performance.now(), from = String(this.#host.axes());
+  async #request(values, axes) {
+    const started = performance.now(), from = String(axes);
     values.forEach((value) => this.#pending.add(value));
     this.#requests++;
     try {
-      const { frames, arrays, seconds, bytes: total } = await this.#host.ask(values);
+      const { frames, arrays, seconds, bytes: total } = await this.#host.ask(values, axes);
       const bytes = total / frames.length, delay = (performance.now() - started) / 1000;
       this.#cost = {
         delay: (this.#cost.delay + delay) / 2,

@@ -3,6 +3,7 @@
 // Plotly.react builds the scene whenever its marks or their styles change. In between, new
 // positions go straight to the existing WebGL objects, and the scene is painted only on demand.
 
+import { withSuitableContext } from "./software.js";
 import { trianglesOf } from "./symbols.js";
 import { traceOf, uidOf } from "./traces.js";
 
@@ -130,7 +131,9 @@ export class Renderer {
 
   /** An empty scene in which the lens decides the view. */
   async #start() {
-    await Plotly.newPlot(this.#holder, [{ type: "scatter3d" }], this.#layout(), CONFIG);
+    await withSuitableContext(() =>
+      Plotly.newPlot(this.#holder, [{ type: "scatter3d" }], this.#layout(), CONFIG)
+    );
     expect(this.#holder, "_fullLayout.scene._scene.container");
     const scene = this.#holder._fullLayout.scene._scene, { camera, glplot } = scene;
     if (!glplot && !document.createElement("canvas").getContext("webgl")) throw new NoWebGL();

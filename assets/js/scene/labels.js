@@ -3,16 +3,18 @@
 const STEEPEST = 0.8;
 const ruler = document.createElement("canvas").getContext("2d");
 const fonts = {};
-const widths = new Map();
+// For each kind of label, the width of each text.
+const widths = {};
+const shown = new WeakMap();
 
 /** Takes each kind of label's font from the stylesheet. */
 export function readFonts(holder) {
-  widths.clear();
   for (const kind of ["tick", "title", "name"]) {
     const probe = holder.appendChild(document.createElement("span"));
     probe.className = kind;
     const { fontStyle, fontWeight, fontSize, fontFamily, color } = getComputedStyle(probe);
     fonts[kind] = { fontStyle, fontWeight, fontSize, fontFamily, color };
+    widths[kind] = new Map();
     probe.remove();
   }
 }
@@ -47,10 +49,11 @@ export function labelsOf(scene, lens, moreKey = []) {
   placed.push(...keys.find((key) => key.every(fits)) ?? (lens.line ? keys.at(-1) : []));
   const sheet = scene.sheet.map(lens.project);
   for (const name of scene.labels) {
-    const spots = spotsFor(name, lens), free = spots.filter(isFree);
+    const spots = spotsFor(name, lens);
     // Over the sheet, a wall's label would seem to name something on the sheet.
     const cover = (spot) => name.wall === null ? 0 : coverOf(spot, sheet, lens.em);
-    const spot = free.sort((a, b) => cover(a) - cover(b))[0];
+    const ranked = spots.map((spot) => [cover(spot), spot]).sort(([a], [b]) => a - b);
+    const spot = ranked.find(([, spot]) => isFree(spot))?.[1];
     if (spot || (!name.keyed && spots.length)) placed.push(spot ?? spots[0]);
     else if (name.keyed && !moreKey.length && isFacing(name.wall, lens)) {
       return labelsOf(scene, lens, [[name.keyed, name.colour]]);
@@ -63,6 +66,9 @@ export function showLabels(holder, labels) {
   while (holder.children.length > labels.length) holder.lastChild.remove();
   labels.forEach(({ text, x, y, kind, colour, slant = 0 }, i) => {
     const span = holder.children[i] ?? holder.appendChild(document.createElement("span"));
+    const state = [text, kind, colour, slant.toFixed(2), Math.round(x), Math.round(y)].join();
+    if (shown.get(span) === state) return;
+    shown.set(span, state);
     if (span.textContent !== text) span.textContent = text;
     if (span.className !== kind) span.className = kind;
     span.style.color = colour ? `var(--${colour}-text, var(--${colour}))` : "";
@@ -72,17 +78,19 @@ export function showLabels(holder, labels) {
 }
 
 export function halfSize({ text, kind }, em) {
-  const key = `${kind} ${text}`;
-  if (!widths.has(key)) {
-    if (widths.size > 500) widths.clear();
+  const known = widths[kind];
+  if (!known.has(text)) {
+    if (known.size > 500) known.clear();
     const { fontStyle, fontWeight, fontSize, fontFamily } = fonts[kind];
     ruler.font = `${fontStyle} ${fontWeight} ${fontSize} ${fontFamily}`;
-    widths.set(key, ruler.measureText(text).width);
+    known.set(text, ruler.measureText(text).width);
   }
-  return [widths.get(key) / 2 + 0.12 * em, 0.6 * em];
+  return [known.get(text) / 2 + 0.12 * em, 0.6 * em];
 }
 
 function overlap(a, b, em) {
+  // Most pairs are far apart, and are told so without being measured.
+  if (!a.slant && !b.slant && Math.abs(a.y - b.y) > 1.2 * em) return false;
   const [[aw, ah], [bw, bh]] = [halfSize(a, em), halfSize(b, em)];
   const [from, to] = [Math.max(a.x - aw, b.x - bw), Math.min(a.x + aw, b.x + bw)];
   if (from - to >= 0.2 * em) return false;
@@ -104,11 +112,12 @@ function coverOf(label, outline, em) {
   const [halfWidth] = halfSize(label, em);
   return [-1, -0.5, 0, 0.5, 1].filter((step) => {
     const [x, y] = [label.x + step * halfWidth, label.y + step * halfWidth * label.slant];
-    const sides = outline.map(([x0, y0], i) => {
-      const [x1, y1] = outline[(i + 1) % outline.length];
-      return Math.sign((x1 - x0) * (y - y0) - (y1 - y0) * (x - x0));
-    });
-    return new Set(sides).size === 1;
+    let sides = 0, from = outline.at(-1);
+    for (const to of outline) {
+      sides += Math.sign((to[0] - from[0]) * (y - from[1]) - (to[1] - from[1]) * (x - from[0]));
+      from = to;
+    }
+    return sides !== 0 && Math.abs(sides) === outline.length;
   }).length;
 }
 

@@ -31,7 +31,9 @@ export class Pace {
     if (this.#paints < 3 || this.#level === ratios().length - 1) return;
     const overrun = this.#intervals.reduce((sum, interval) => sum + interval - FRAME_MS, 0);
     if (overrun < 1.5 * FRAME_MS) return;
-    this.#level++;
+    // A change of resolution is itself slow, so frames that are very late skip the middle one.
+    const isVeryLate = overrun > 0.5 * FRAME_MS * this.#intervals.length;
+    this.#level = isVeryLate ? ratios().length - 1 : this.#level + 1;
     this.#intervals = [];
   }
 
