@@ -12,7 +12,6 @@ import numpy as np
 from regplane.regression.table import Floats, Rows
 
 LEVEL = 0.95
-KINDS = ("classical", "hc1", "hc3", "cluster", "newey-west")
 
 
 @dataclass(frozen=True, eq=False)

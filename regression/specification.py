@@ -11,7 +11,6 @@ from regplane.regression.formula.syntax import Node
 from regplane.regression.formula.terms import Formula, Product
 
 TRANSFORMS = ("log", "exp", "centre", "standardise")
-FAMILIES = ("linear", "logistic")
 
 
 @dataclass(frozen=True)
@@ -30,10 +29,10 @@ class Model:
     where: str = ""
     # Pairs of a category and its reference level.
     references: tuple[tuple[str, str], ...] = ()
-    # One of FAMILIES. Without it, a response of categories is logistic, and any other is linear.
+    # "linear" or "logistic". Without it, only a response of categories is logistic.
     family: str = ""
     weights: str = ""
-    # One of covariance.KINDS. Without it, errors are clustered if the table names its clusters.
+    # An Uncertainty's kind. Without it, errors are clustered if the table names its clusters.
     se: str = ""
     cluster: str = ""
     lag: int | None = None

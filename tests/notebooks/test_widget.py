@@ -60,7 +60,7 @@ def test_the_manual_runs():
 def test_without_the_extra_it_says_what_to_install():
     code = "import sys, regplane; sys.modules['anywidget'] = None; regplane.show()"
     done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
-    assert 'pip install "regplane[notebook]"' in done.stderr.splitlines()[-1]
+    assert "pip install anywidget" in done.stderr.splitlines()[-1]
 
 
 def test_with_no_arguments_it_shows_the_textbook():

@@ -62,7 +62,7 @@ def test_a_refusal_names_the_cause_and_changes_nothing(arguments, cause, capsys,
 def test_it_says_what_to_install(capsys, monkeypatch):
     monkeypatch.setattr(fetching, "find_spec", lambda name: None)
     assert main(["site", "out"]) == 2
-    assert 'pip install "regplane[site]"' in capsys.readouterr().err
+    assert 'pip install ".[site]"' in capsys.readouterr().err
 
 
 def test_a_rebuild_replaces_its_own_files_and_keeps_the_others():

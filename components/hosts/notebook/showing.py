@@ -20,8 +20,8 @@ def show(data: Any = None, formula: str | None = None, **keys: Any) -> "Notebook
     """
     if find_spec("anywidget") is None:
         raise ModuleNotFoundError(
-            'regplane.show needs anywidget. Install it with pip install "regplane[notebook]", '
-            "and then reload the notebook's page.",
+            "regplane.show needs the extra regplane[notebook]. Run %pip install anywidget, and "
+            "then reload the notebook's page.",
             name="anywidget",
         )
     from regplane.components.hosts.notebook.widget import NotebookExplorer

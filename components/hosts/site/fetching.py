@@ -42,7 +42,7 @@ def require_tools() -> None:
     if not (find_spec("deno") and find_spec("pip")):
         raise InputError(
             "Building a site needs the extra regplane[site]. "
-            'Install it with: pip install "regplane[site]"'
+            'Install regplane again with it: in a clone, pip install ".[site]"'
         )
 
 
