@@ -150,8 +150,11 @@ export class Renderer {
       glplot.cameraParams.projection.splice(0, 16, ...this.#lens.projection);
     };
     glplot.oncontextloss = () => {
+      glplot.oncontextloss = null;
       this.#scene = null;
       setTimeout(() => {
+        // A frame that came meanwhile has built another.
+        if (this.#scene) return;
         Plotly.purge(this.#holder);
         this.#onLoss();
       }, 300);

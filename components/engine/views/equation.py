@@ -15,7 +15,7 @@ from regplane.regression.logistic import LogisticFit
 # The page hides the terms beyond these, and exports show them all.
 MAX_TERMS = 7
 # In letters: a longer equation is set in smaller type.
-LONG = 44
+LONG = 42
 # In letters: a projector hides the terms beyond this, to leave room for the scene.
 PROJECTED = 115
 

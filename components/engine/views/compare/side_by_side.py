@@ -15,7 +15,7 @@ from regplane.regression.comparison import leave_one_out
 from regplane.regression.logistic import LogisticFit
 
 ABSENT = "–"
-PROJECTED_ROWS, PROJECTED_LETTERS = 3, 9
+PROJECTED_ROWS, PROJECTED_LETTERS, PROJECTED_DIGITS = 3, 9, 5
 
 
 def coefficients(fits: Sequence[Analysis], headings: Sequence[object]) -> Markup:
@@ -54,7 +54,9 @@ def figures(fits: Sequence[Analysis], headings: Sequence[object]) -> Markup:
     if is_linear:
         name = explained("leave-one-out error", "Leave-one-out error")
         rows.append(_ranked(name, list(map(_left_out, fits)), min, number))
-    return table(["Fit", *headings], rows, "beside figures")
+    # On a projector, long numbers leave no room for a name beside them.
+    is_wide = len(fits) > 2 and max(len(number(fit.rss)) for fit in plain) > PROJECTED_DIGITS
+    return table(["Fit", *headings], rows, "beside figures wide" if is_wide else "beside figures")
 
 
 def notes(fits: Sequence[Analysis]) -> Markup:
