@@ -33,7 +33,7 @@ def site_files(course: Course, fetched: Path, title: str, opening: str, one_file
         id, text = f"part-{hashlib.sha256(content).hexdigest()[:16]}", b64encode(content).decode()
         listed[name] = {"id": id, "bytes": len(content)}
         if one_file:
-            inline.append(f'<script type="text/plain" id="{id}">{text}</script><i hidden></i>')
+            inline.append(f'<script type="text/plain" id="{id}">{text}</script>')
         else:
             listed[name]["file"] = path = f"{PARTS}/{id}.js"
             files[path] = f'regplaneParts["{id}"] = "{text}";\n'.encode()

@@ -14,7 +14,7 @@ const parsed = new Promise((resolve) => {
 });
 
 export async function part(name) {
-  const { file, id } = SITE.parts[name];
+  const { file, id, bytes } = SITE.parts[name];
   if (file) {
     if (!asked.has(id)) asked.set(id, loadScript(file));
     await asked.get(id).catch(() => {
@@ -23,9 +23,10 @@ export async function part(name) {
     });
     return arrived[id];
   }
-  // While the document is being read, an element is whole once something follows it.
-  if (!byId(id)?.nextElementSibling) await parsed;
-  if (!byId(id)?.nextElementSibling) throw new Error("This file is incomplete. Get it again.");
+  // While the document is still being read, an element may hold only the start of its text.
+  const isWhole = () => byId(id)?.textContent.length === 4 * Math.ceil(bytes / 3);
+  if (!isWhole()) await parsed;
+  if (!isWhole()) throw new Error("This file is incomplete. Get it again.");
   return byId(id).textContent;
 }
 

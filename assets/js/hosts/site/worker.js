@@ -36,7 +36,6 @@ async function start({ parts, course }) {
     [`${HOME}pyodide.asm.wasm`]: new Response(wasm, {
       headers: { "Content-Type": "application/wasm" },
     }),
-    // The bytes are handed over as they are, since Chromium can fail to read them from a Response.
     [`${HOME}python_stdlib.zip`]: { ok: true, arrayBuffer: () => Promise.resolve(stdlib) },
   };
   globalThis.fetch = (address) => {
