@@ -1,5 +1,6 @@
 // Puts the explorer together, in a document that holds its skeleton.
 
+import { loadingPlotly } from "../scene/contexts.js";
 import { Scene } from "../scene/scene.js";
 import { mountContents } from "./contents.js";
 import { mountControls } from "./controls.js";
@@ -27,7 +28,7 @@ export function start(host, { loadPlotly = () => loadScript(byId("plotly").href)
   // Plotly takes a second to start, so the numbers and controls go first. If it fails to load,
   // the scene stays SVG.
   const plotly = new Promise((go) => explorer.addEventListener("controls", go, { once: true }))
-    .then(inSight).then(loadPlotly).catch(() => {});
+    .then(inSight).then(() => loadingPlotly(loadPlotly)).catch(() => {});
   const scene = new Scene(byId("scene"), plotly);
   const presenting = mountPresenting(scene);
   const lessons = mountLessons(explorer, transport, presenting);

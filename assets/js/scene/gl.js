@@ -3,7 +3,7 @@
 // Plotly.react builds the scene whenever its marks or their styles change. In between, new
 // positions go straight to the existing WebGL objects, and the scene is painted only on demand.
 
-import { withSuitableContext } from "./software.js";
+import { startingPlotly } from "./contexts.js";
 import { trianglesOf } from "./symbols.js";
 import { traceOf, uidOf } from "./traces.js";
 
@@ -131,7 +131,7 @@ export class Renderer {
 
   /** An empty scene in which the lens decides the view. */
   async #start() {
-    await withSuitableContext(() =>
+    await startingPlotly(() =>
       Plotly.newPlot(this.#holder, [{ type: "scatter3d" }], this.#layout(), CONFIG)
     );
     expect(this.#holder, "_fullLayout.scene._scene.container");
