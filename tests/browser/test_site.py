@@ -161,6 +161,14 @@ def test_one_file_works_offline_and_keeps_a_student_s_tables(page, site, tmp_pat
         page.cdp("Network.emulateNetworkConditions", offline=False, **network)
 
 
+def test_a_part_that_is_cut_short_is_never_read(page, site):
+    text = (site.root / "course.html").read_text("utf-8")
+    (site.root / "cut.html").write_text(text[:-1_000_000], "utf-8")
+    visit(page, f"{site.address}/cut.html")
+    page.js("regplane.load('n=20')")
+    page.expect("#message", "This file is incomplete")
+
+
 def test_a_learning_platform_keeps_its_own_query(page, site):
     visit(page, f"{site.address}/course.html?forcedownload=0")
     page.until(lambda: "course.html?forcedownload=0#data=marks" in page.driver.current_url)

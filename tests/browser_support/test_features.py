@@ -13,6 +13,7 @@ HARMLESS = {
     r"css\.properties\.field-sizing.*": "The field has its usual size.",
     r"css\.properties\.justify-content\.safe": "The panel's text starts at its top.",
     r"css\.properties\.math-style.*": "Fractions are set smaller.",
+    r"javascript\.builtins\.Uint8Array\.fromBase64": "It is used only where it exists.",
     r"html\.global_attributes\.auto(capitalize|correct)": "These are hints for a phone's keyboard.",
 }
 

@@ -140,7 +140,8 @@ function keySpots(key, { em, project, line, width, height }) {
     return { ...label, x: right - after - halves[i], y: top };
   });
   if (line) return [row, column(right - 2 * Math.max(...halves) - 0.3 * em, top + 2.2 * em)];
-  return [column(left, top), column(left, bottom - step * (key.length - 1)), row];
+  const beside = column(Math.max(left - 2 * Math.max(...halves), 0.3 * em), top);
+  return [column(left, top), column(left, bottom - step * (key.length - 1)), row, beside];
 }
 
 /** Around each place offered, in order or else those furthest from the middle first. */

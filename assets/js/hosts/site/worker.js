@@ -5,12 +5,19 @@
 // Nothing is fetched from here: Pyodide's requests are answered from the parts.
 const HOME = "file:///pyodide/";
 
-const realFetch = fetch;
 let worker;
 
-async function unpack(base64) {
-  const { body } = await realFetch(`data:application/octet-stream;base64,${base64}`);
+/** Fetching a data address would wait for the page, which is busy starting Plotly. */
+function unpack(base64) {
+  const bytes = Uint8Array.fromBase64?.(base64) ?? decoded(base64);
+  const { body } = new Response(bytes);
   return new Response(body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+}
+
+function decoded(base64) {
+  const letters = atob(base64), bytes = new Uint8Array(letters.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = letters.charCodeAt(i);
+  return bytes;
 }
 
 /** Without a short name, each line of a stack trace would hold the whole address. */
