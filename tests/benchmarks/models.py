@@ -41,10 +41,11 @@ SLIDERS = [
 DRAGS = [
     ("", "noise"),
     ("data=sandbox&family=logistic", "seed"),
-    ("data=sandbox&family=logistic", "b1"),
+    # Without the true surface, the scene changes only at the stops where an outcome flips.
+    ("data=sandbox&family=logistic&truth=1", "b1"),
     ("data=sandbox&family=logistic", "logodds"),
     ("predict=1", "level"),
-    ("data=mortality&lag=0", "lag"),
+    ("data=mortality&lag=0&predict=1", "lag"),
 ]
 
 

@@ -83,18 +83,24 @@ def test_the_fast_path_draws_what_a_full_redraw_draws_and_hover_agrees(page, sli
     printed = page.text(".hovertext").replace("−", "-").split()[4::3]
     assert [float(value) for value in printed] == pytest.approx([y, fitted, y - fitted], rel=1e-3)
 
-    # Nothing but Plotly.react has touched these traces.
-    page.js(f"""const holder = document.querySelector("#scene .plot"), scene = {GL};
-        const now = holder.data.map((trace) => {{
-            const {{ x, y, z, i, j, k }} = scene.traces[trace.uid].data;
-            return {{ ...trace, x, y, z, i, j, k }};
-        }});
-        await Plotly.react(holder, now, holder.layout);""")
-    redrawn = pixels(page)
     page.open(link)
     assert (np.abs(fast - before) > 40).mean() > 0.01
-    assert (np.abs(fast - redrawn) > 40).mean() < 1e-4
     assert (np.abs(fast - pixels(page)) > 40).mean() < 1e-4
+
+
+def test_a_curved_surface_moves_with_its_shades_and_a_mark_can_vanish_without_a_rebuild(page):
+    page.open("y=yQua&square=x1")
+    page.js("""regplane.explorer.settle = () => {};
+        globalThis.rebuilds = 0;
+        const { react } = Plotly;
+        Plotly.react = (...all) => (rebuilds++, react(...all));""")
+    # With no noise, no point is below the surface.
+    page.find("#noise").send_keys(Keys.HOME)
+    page.until(lambda: not page.js("return regplane.scene.content.scene.marks.some((m) => m.dash)"))
+    fast, link = pixels(page), page.js("return String(regplane.explorer.link)")
+    assert page.js("return rebuilds") == 0
+    page.open(link)
+    assert (np.abs(fast - pixels(page)) > 6).mean() < 1e-3
 
 
 def test_points_are_painted_where_the_lens_says(page):

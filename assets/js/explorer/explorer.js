@@ -237,17 +237,17 @@ export class Explorer extends EventTarget {
       this.#held.findLast(({ value, turn }) => turn > this.#shownTurn && track?.frame(value));
     if (!ready) return false;
     const { frame, arrays } = track.frame(ready.value);
-    this.#show(frame, arrays, ready.turn);
+    this.#show(frame, arrays, ready.turn, true);
     this.#holdAxes();
     track.fill();
     return true;
   }
 
-  #show(frame, arrays, turn) {
+  #show(frame, arrays, turn, passing = false) {
     this.#shownTurn = turn;
     this.#shownAxes = frame.axes;
     this.#held = this.#held.filter((entry) => entry.turn > turn);
-    this.#emit("frame", { frame, arrays });
+    this.#emit("frame", { frame, arrays, passing });
   }
 }
 

@@ -34,9 +34,9 @@ export function mountShowing(explorer, scene, sliders) {
     }
   }
 
-  explorer.addEventListener("frame", ({ detail: { frame, arrays } }) => {
+  explorer.addEventListener("frame", ({ detail: { frame, arrays, passing } }) => {
     axes = frame.axes;
-    scene.show(frame.scene, arrays);
+    scene.show(frame.scene, arrays, passing);
     for (const [id, html] of Object.entries(frame.html)) morph(byId(id), html);
     repaint();
   });

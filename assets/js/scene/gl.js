@@ -19,7 +19,7 @@ const PARTS = {
     ...["point", "color", "glyph", "id"].map((name) => `scatterPlot.${name}Buffer.update`),
   ],
   lines: ["data", "linePlot.update"],
-  mesh: ["data", "update"],
+  mesh: ["data", "update", "mesh.trianglePositions.update", "mesh.triangleUVs.update"],
 };
 
 export class NoWebGL extends Error {}
@@ -36,8 +36,8 @@ export class Renderer {
   name = "webgl";
   #holder;
   #scene = null;
-  #structure = "";
-  #versions = new Map();
+  // By each built mark's name: its style as text, its trace's id, and the version that it shows.
+  #built = new Map();
   #lens = null;
   #scratch = new Float32Array(0);
   #onLoss;
@@ -57,9 +57,14 @@ export class Renderer {
     glplot.gl.getExtension("WEBGL_lose_context")?.loseContext();
   }
 
-  /** Whether these marks differ from those built in nothing but their positions. */
-  canMove(marks) {
-    return this.#scene !== null && structureOf(marks) === this.#structure;
+  /**
+   * Whether these marks differ from those built in nothing but their positions. In a frame that is
+   * only `passing`, some may also be absent, as a mark can come and go all through a drag.
+   */
+  canMove(marks, passing) {
+    const isBuilt = ({ style }) => this.#built.get(style.name)?.style === JSON.stringify(style);
+    return this.#scene !== null && (passing || marks.length === this.#built.size) &&
+      marks.every(isBuilt);
   }
 
   async build(marks, lens) {
@@ -78,19 +83,32 @@ export class Renderer {
       this.#moveDots(this.#scene.traces[data[i].uid], data[i], style);
     });
     if (first) await endRenderLoop(glplot);
-    this.#structure = structureOf(marks);
-    this.#versions = new Map(marks.map(({ style, version }) => [style.name, version]));
+    this.#built = new Map(marks.map(({ style, version }) => [
+      style.name,
+      { style: JSON.stringify(style), uid: uidOf(style), version },
+    ]));
+    this.#showOnly(marks);
   }
 
   move(marks) {
+    this.#showOnly(marks);
     for (const { style, points, version } of marks) {
-      if (this.#versions.get(style.name).every((part, i) => part === version[i])) continue;
-      this.#versions.set(style.name, version);
-      const trace = this.#scene.traces[uidOf(style)];
+      const built = this.#built.get(style.name);
+      if (built.version.every((part, i) => part === version[i])) continue;
+      built.version = version;
+      const trace = this.#scene.traces[built.uid];
       const data = Object.assign(trace.data, points());
       if (style.kind === "dots") this.#moveDots(trace, data, style);
       else if (style.kind === "lines") this.#moveLine(trace, data);
-      else trace.update(Object.assign(data, faces(data.x)));
+      else this.#moveMesh(trace, data);
+    }
+  }
+
+  #showOnly(marks) {
+    const present = new Set(marks.map(({ style }) => style.name));
+    for (const [name, { uid }] of this.#built) {
+      const { scatterPlot, linePlot, mesh } = this.#scene.traces[uid];
+      (scatterPlot ?? linePlot ?? mesh).isAbsent = !present.has(name);
     }
   }
 
@@ -164,9 +182,26 @@ export class Renderer {
       // Plotly finds the point under the mouse by reading pixels back, which stalls every frame.
       object.pickSlots = 0;
       if (object.isTransparent()) blendInPlace(object, glplot);
+      const draw = object.draw.bind(object);
+      object.draw = (camera) => object.isAbsent || draw(camera);
       add(object);
     };
     return scene;
+  }
+
+  /** The light is flat and each corner has its own vertex, so only places and shades change. */
+  #moveMesh(trace, data) {
+    const { mesh } = trace, { x, y, z, intensity } = data, [sx, sy, sz] = this.#scene.dataScale;
+    if (x.length !== 3 * mesh.triangleCount) return trace.update(Object.assign(data, faces(x)));
+    const places = new Float32Array(3 * x.length), shades = new Float32Array(2 * x.length);
+    for (let i = 0; i < x.length; i++) {
+      places[3 * i] = x[i] * sx;
+      places[3 * i + 1] = y[i] * sy;
+      places[3 * i + 2] = z[i] * sz;
+      shades[2 * i] = intensity?.[i] ?? 0;
+    }
+    mesh.trianglePositions.update(places);
+    if (intensity) mesh.triangleUVs.update(shades);
   }
 
   /** Skips Plotly's conversions, and the dash texture that it would make anew. */
@@ -239,10 +274,6 @@ async function endRenderLoop(glplot) {
   glplot._stopped = true;
   await new Promise(requestAnimationFrame);
   glplot._stopped = false;
-}
-
-function structureOf(marks) {
-  return JSON.stringify(marks.map(({ style }) => style));
 }
 
 function faces(corners) {

@@ -8,6 +8,7 @@ const DASH = { period: 0.042, length: 0.026 };
 const LIGHT = [-0.48, -0.36, 0.8];
 
 export function decode(text, Type = Float32Array) {
+  if (Uint8Array.fromBase64) return new Type(Uint8Array.fromBase64(text).buffer);
   const raw = atob(text), bytes = new Uint8Array(raw.length);
   for (let i = 0; i < raw.length; i++) bytes[i] = raw.charCodeAt(i);
   return new Type(bytes.buffer);

@@ -72,11 +72,14 @@ export class Scene extends EventTarget {
     });
   }
 
-  /** Draws at once, so that the picture changes in the same display frame as the numbers. */
-  show(scene, arrays) {
+  /**
+   * Draws at once, so that the picture changes in the same display frame as the numbers.
+   * A `passing` frame is one of a drag.
+   */
+  show(scene, arrays, passing = false) {
     const tilted = String(scene?.normal) !== String(this.#content?.scene.normal);
     if (tilted && this.camera.position === "edge") this.camera.position = "";
-    this.#content = scene && { scene, arrays };
+    this.#content = scene && { scene, arrays, passing };
     this.#element.classList.toggle("empty", !scene);
     this.#element.classList.toggle("flat", Boolean(scene?.flat));
     this.#draw();
@@ -150,7 +153,7 @@ export class Scene extends EventTarget {
   }
 
   #render(marks, lens) {
-    if (!this.#renderer.canMove(marks)) return this.#build(marks, lens);
+    if (!this.#renderer.canMove(marks, this.#content.passing)) return this.#build(marks, lens);
     try {
       this.#renderer.move(marks);
       this.#pace.moved();
