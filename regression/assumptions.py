@@ -6,6 +6,7 @@ import numpy as np
 
 from regplane.regression.distributions import chi_squared_upper_tail
 from regplane.regression.inference import Fit, least_squares, ratio
+from regplane.regression.solver import length
 from regplane.regression.table import Floats
 
 # Neighbours count as correlated above this size, and this many times the size that chance gives.
@@ -59,5 +60,5 @@ def row_pulls(fit: Fit, column: int) -> Floats:
 
 def robust_ratio(fit: Fit, column: int) -> float:
     """The robust standard error (HC1) over the classical one."""
-    robust = np.hypot.reduce(row_pulls(fit, column)) * math.sqrt(fit.n / fit.df_residual)
+    robust = length(row_pulls(fit, column)) * math.sqrt(fit.n / fit.df_residual)
     return ratio(float(robust), fit.sigma * float(np.hypot.reduce(fit.solution.root[column])))

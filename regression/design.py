@@ -15,6 +15,7 @@ from regplane.regression.formula.syntax import Node
 from regplane.regression.formula.terms import MAX_TERMS
 from regplane.regression.lazy import cached_property
 from regplane.regression.preparing import too_many_levels
+from regplane.regression.solver import length
 from regplane.regression.specification import Model, squared, transformed
 from regplane.regression.table import Column, Floats, Table
 
@@ -65,7 +66,7 @@ class Variable:
 
     @cached_property
     def sd(self) -> float:
-        spread = float(np.hypot.reduce(self.values - self.mean))
+        spread = length(self.values - self.mean)
         return spread / math.sqrt(max(len(self.values) - 1, 1))
 
     @cached_property

@@ -143,6 +143,13 @@ def _upper_mask(width: int) -> NDArray[np.bool]:
     return np.triu(np.ones((width, width), dtype=bool))
 
 
+def length(vector: Floats) -> float:
+    """Summing squares is many times quicker than hypot, which is kept for extreme values."""
+    with np.errstate(over="ignore"):
+        squares = float(vector @ vector)
+    return math.sqrt(squares) if 1e-250 < squares < math.inf else float(np.hypot.reduce(vector))
+
+
 def _row_lengths(matrix: Floats) -> list[float]:
     # With a handful of columns, plain floats are several times quicker than arrays.
     return [math.hypot(*row) for row in matrix.tolist()]

@@ -6,6 +6,7 @@ import numpy as np
 
 from regplane.regression.model import Regression
 from regplane.regression.simulations import true_term, variables_of
+from regplane.regression.solver import length
 from regplane.regression.table import Floats
 
 
@@ -34,15 +35,15 @@ def compare_with_truth(regression: Regression) -> Truth:
             continue
         part = weight * true_term(term, values) * scales
         mean += part
-        left = np.hypot.reduce(part - basis @ (part @ basis))
-        if variables_of(term) <= design.predictors.keys() and left <= 1e-9 * np.hypot.reduce(part):
+        left = length(part - basis @ (part @ basis))
+        if variables_of(term) <= design.predictors.keys() and left <= 1e-9 * length(part):
             held += part
         else:
             missing.append(term)
 
     def coefficients_of(heights: Floats) -> Floats:
         found = root @ (heights @ basis)
-        rounding = 1e-12 * np.hypot.reduce(heights) * np.hypot.reduce(root, axis=1)
+        rounding = 1e-12 * length(heights) * np.hypot.reduce(root, axis=1)
         return np.where(np.abs(found) <= rounding, 0, found)
 
     coefficients = coefficients_of(held)

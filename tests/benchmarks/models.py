@@ -8,6 +8,7 @@ import timeit
 import tracemalloc
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 import numpy as np
 import statsmodels.api as sm
@@ -45,6 +46,7 @@ DRAGS = [
     ("data=sandbox&family=logistic&truth=1", "b1"),
     ("data=sandbox&family=logistic", "logodds"),
     ("predict=1", "level"),
+    # This slider has 61 stops, so a drag can show at most 16 frames a second.
     ("data=mortality&lag=0&predict=1", "lag"),
 ]
 
@@ -84,7 +86,7 @@ def model_frames():
 
 
 def model_drags():
-    """Frames a second in Chromium. The first line is the opening page's."""
+    """Frames a second in Chromium, as medians of three. The first line is the opening page's."""
 
     async def rate(url, slider):
         async with meter.new_page() as page:
@@ -102,6 +104,7 @@ def model_drags():
     ):
         for link, slider in DRAGS:
             served, site = (
-                asyncio.run(rate(f"{url}?{link}", slider)) for url in (server.url, built.folder)
+                median(asyncio.run(rate(f"{url}?{link}", slider)) for _ in range(3))
+                for url in (server.url, built.folder)
             )
             print(f"?{link} {slider}: {served:.0f} served, {site:.0f} in the site")

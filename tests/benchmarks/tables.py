@@ -7,6 +7,7 @@ import tempfile
 import time
 import urllib.request
 from pathlib import Path
+from statistics import median
 
 import numpy as np
 import pandas as pd
@@ -62,7 +63,7 @@ def _reading(path):
 
 
 def tables():
-    """All in milliseconds. A view is timed on first opening, and a slider on its second frame."""
+    """All in milliseconds. A view is timed on opening, and a slider by the median of seven."""
     with serving("regplane") as server, tempfile.TemporaryDirectory() as folder:
 
         def frames(**ask):
@@ -77,9 +78,9 @@ def tables():
             print(f"n = {n}: upload {upload}; reading {_reading(path)}")
             print("  views", {view: frames(link=f"{link}&view={view}") for view in VIEWS})
             moved = {
-                name: [frames(link=f"{link}&{rest}", vary=key, values=[value + i]) for i in (0, 1)][
-                    1
-                ]
+                name: median(
+                    frames(link=f"{link}&{rest}", vary=key, values=[value + i]) for i in range(7)
+                )
                 for name, (rest, key, value) in MOVES.items()
             }
             print("  sliders", moved)

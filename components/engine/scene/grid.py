@@ -1,6 +1,6 @@
 """The places on the floor at which a surface is evaluated, and how they join up."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -40,8 +40,10 @@ class Grid:
     @cached_property
     def landmarks(self) -> Rows:
         """A few nodes on the border, where a label can go."""
-        on_border = np.unique(self.border if self.wires.size else np.arange(self.places.shape[1]))
-        return on_border[np.unique(np.linspace(0, len(on_border) - 1, 7).round().astype(int))]
+        nodes = self.border.ravel().tolist() if self.wires.size else range(self.places.shape[1])
+        on_border = sorted(set(nodes))
+        last = len(on_border) - 1
+        return np.array(sorted({on_border[round(i * last / 6)] for i in range(7)}))
 
     def lifted(self, heights: Floats) -> Floats:
         return np.concatenate([self.places, heights[None]])
@@ -63,6 +65,21 @@ def grid(first: Ruler, second: Ruler | None) -> Grid:
     """With no second ruler, the border is a single curve."""
     if second is None and isinstance(first, tuple) and first[2] > 1:
         first = first[0], first[1], CURVE_STEPS
+    # A drag changes an axis's ends far more often than the way that its nodes join up.
+    joined = _joined(*((0, 1, r[2]) if isinstance(r, tuple) else r for r in (first, second)))
+    one, other = _Nodes(first), _Nodes(second)
+    places, values = _crossed(one.places, other.places), _crossed(one.values, other.values)
+    return replace(joined, places=places, values=values)
+
+
+def _crossed(first: Floats, second: Floats) -> Floats:
+    pairs = np.empty((2, len(first), len(second)))
+    pairs[0], pairs[1] = first[:, None], second
+    return pairs.reshape(2, -1)
+
+
+@lru_cache(32)
+def _joined(first: Ruler, second: Ruler | None) -> Grid:
     one, other = _Nodes(first), _Nodes(second)
     index = np.arange(len(one.places) * len(other.places)).reshape(len(one.places), -1)
     i, j = (both.ravel() for both in np.meshgrid(one.cells[0], other.cells[0]))
@@ -74,8 +91,8 @@ def grid(first: Ruler, second: Ruler | None) -> Grid:
         return np.hstack([across, index[first_at[:, None], other.cells[:, None]].reshape(2, -1)])
 
     return Grid(
-        places=np.array(np.meshgrid(one.places, other.places, indexing="ij")).reshape(2, -1),
-        values=np.array(np.meshgrid(one.values, other.values, indexing="ij")).reshape(2, -1),
+        places=_crossed(one.places, other.places),
+        values=_crossed(one.values, other.values),
         triangles=np.transpose(corners).ravel(),
         border=along(one.edges, other.edges),
         wires=along(one.wires, other.wires),
