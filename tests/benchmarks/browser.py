@@ -29,7 +29,7 @@ SLIDERS = [
     ("view=sampling", "samples"),
     ("view=sampling&samples=1000", "seed"),
     ("view=sampling&samples=1000&n=500", "noise"),
-    ("view=diagnostics&plot=influence&select=1", "move.yLin"),
+    ("view=diagnostics&plot=influence&select=1", "move.1.yLin"),
     ("view=algebra&show=hat", "seed"),
     ("data=sandbox&rho=1&view=algebra", "ridge"),
 ]

@@ -24,7 +24,7 @@ MOVES = {
     "slice": ("view=slopes", "at.b", 1),
     "hand": ("view=by-hand", "hand.1", 1),
     "samples": ("view=sampling", "samples", 7),
-    "move": ("view=diagnostics&select=1", "move.a", 1),
+    "move": ("view=diagnostics&select=1", "move.1.a", 1),
     "ridge": ("view=algebra", "ridge", 1),
 }
 
