@@ -17,7 +17,7 @@ from regplane.components.engine.frames.registry import SETTINGS
 from regplane.components.engine.settings.link import read_link
 from regplane.components.engine.settings.shared import DATA
 from regplane.components.hosts.dash import routes
-from regplane.components.hosts.dash.allocator import share_one_heap
+from regplane.components.hosts.dash.allocator import keep_memory_small
 from regplane.components.hosts.dash.delivery import add_delivery, compressed_plotly
 from regplane.components.hosts.dash.host_check import refuse_foreign_host
 from regplane.components.hosts.dash.hosting import EXTENSION, Hosting
@@ -45,11 +45,11 @@ def create_app(
     data_dir: Path | None = None, host: str | None = None, course: Course | None = None
 ) -> Dash:
     """`host` is the address listened on, if known. The `course` opens first on this computer."""
-    share_one_heap()
     course = course or Course()
     # Windows may say text/plain, which modules refuse.
     mimetypes.add_type("text/javascript", ".js")
     server = flask.Flask("regplane", static_folder=None)
+    keep_memory_small(server)
     server.config.update(
         MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
         LISTEN_HOST=host,
