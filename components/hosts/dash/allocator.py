@@ -1,6 +1,7 @@
 """Keeps freed memory from piling up in the server. Only glibc needs this."""
 
 import ctypes
+import gc
 import platform
 import time
 
@@ -25,4 +26,5 @@ def keep_memory_small(server: flask.Flask) -> None:
     @server.teardown_request
     def give_memory_back(_: BaseException | None) -> None:
         if time.thread_time() - flask.g.get("started", time.thread_time()) > LONG_SECONDS:
+            gc.collect()  # A fit that has left the cache can still be part of a cycle.
             libc.malloc_trim(0)
