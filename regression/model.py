@@ -40,7 +40,7 @@ class Prediction:
     confidence: tuple[float, float]
     # For one new row. A logistic fit has none.
     interval: tuple[float, float]
-    # Further from the centre of the predictors than any row is, measured by leverage.
+    # Beyond some predictor's range, or of higher leverage than any row.
     outside: bool
 
 
@@ -92,12 +92,13 @@ class Regression:
     def predict(self, values: Mapping[str, Any]) -> Prediction:
         """The mean response, on the model's scale, where each predictor has the given value."""
         codes = {name: self.code_of(name, values.get(name)) for name in self.design.predictors}
-        figures, outside = self.predict_rows(self.design.matrix(codes))
+        figures, outside = self.predict_rows(codes)
         mean, low, high, least, most = figures[:, 0].tolist()
         return Prediction(mean, (low, high), (least, most), bool(outside[0]))
 
-    def predict_rows(self, rows: Floats) -> tuple[Floats, NDArray[np.bool]]:
-        """For rows of a design matrix: the mean and the ends of both intervals, and `outside`."""
+    def predict_rows(self, codes: Mapping[str, Any]) -> tuple[Floats, NDArray[np.bool]]:
+        """For arrays of values: the mean and the ends of both intervals, and `outside`."""
+        rows = self.design.matrix(codes)
         if not np.abs(rows).max(initial=0) < 1e100:
             raise InputError("The model is undefined at these values.")
         if not self._estimable(rows):
@@ -109,7 +110,11 @@ class Regression:
             if rows[:, list(self.fit.separated)].any():
                 raise InputError("The outcomes are separated, so this probability has no estimate.")
             figures[:3], figures[3:] = probability(figures[:3]), math.nan
-        return figures, self.fit.leverage_at(rows) > self._furthest * (1 + 1e-9)
+        outside = self.fit.leverage_at(rows) > self._furthest * (1 + 1e-9)
+        # A rare level gives its rows so much leverage that a far-off value could pass under it.
+        for name, variable in self.design.predictors.items():
+            outside |= (codes[name] < variable.extent[0]) | (codes[name] > variable.extent[1])
+        return figures, outside
 
     @cached_property
     def _furthest(self) -> float:

@@ -50,6 +50,12 @@ def test_presenting_never_scrolls(page, size):
     ]:
         page.load(link)
         assert page.scrolling() == [], link
+    for link in (
+        "data=galton&x=father&x=mother&x=sex&view=compare",
+        "data=mortality&view=diagnostics",
+    ):
+        page.load(link)
+        assert page.scrolling() == [], link
 
 
 def test_keys(page):

@@ -233,3 +233,10 @@ def test_natural_attempts_work_or_name_the_right_call():
         large.anova(small)
     with pytest.raises(regplane.InputError, match="The data come first"):
         regplane.fit("y ~ x", data={"y": Y, "x": DAYS})
+
+
+def test_a_rare_level_does_not_hide_a_value_beyond_the_data():
+    data = {"y": np.sin(range(40)), "x": np.arange(1.0, 41), "g": ["rare"] + ["usual"] * 39}
+    table = regplane.fit(data, "y ~ log(x) + g").predict({"x": [20, 99, 0], "g": "usual"})
+    assert table["outside"].tolist() == [False, True, False]
+    assert table[".fitted"].isna().tolist() == [False, False, True]

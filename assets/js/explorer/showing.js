@@ -16,6 +16,7 @@ export function mountShowing(explorer, scene, sliders) {
   let axes = [];
   let busyTimer;
   let everShown = false;
+  let wasSolid = false;
 
   mountMeanings();
   mountCopying();
@@ -48,8 +49,11 @@ export function mountShowing(explorer, scene, sliders) {
     for (const [id, html] of Object.entries(controls)) morph(byId(id), html, inHand);
     document.querySelector("main").classList.toggle("without-data", !controls.tabs);
     document.body.dataset.view = explorer.link.get("view") ?? "fit";
+    const isSolid = scene.content?.scene.flat === false;
     if (loaded) scene.go(explorer.link.get("camera") ?? "3d", everShown);
-    else if (scene.content?.scene.flat === false) scene.camera.review(scene.content.scene.normal);
+    else if (isSolid && !wasSolid && scene.camera.position === "3d") scene.go("3d", false);
+    else if (isSolid) scene.camera.review(scene.content.scene.normal);
+    wasSolid = isSolid;
     everShown = true;
     markCamera();
   });

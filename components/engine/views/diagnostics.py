@@ -10,7 +10,7 @@ from markupsafe import Markup
 from regplane.components.engine.analysis import Analysis
 from regplane.components.engine.analysis.moves import move_key
 from regplane.components.engine.display import widgets
-from regplane.components.engine.display.markup import hint, join, say, tinted
+from regplane.components.engine.display.markup import hint, join, say, tag, tinted
 from regplane.components.engine.display.names import own_name, shape_name
 from regplane.components.engine.display.numbers import fraction
 from regplane.components.engine.display.terms import explained
@@ -136,10 +136,12 @@ def _most_influential(analysis: Analysis, facts: dict[str, Fact]) -> Markup:
     start = "The most influential point"
     if np.isnan(analysis.fit.cooks_distance).any():
         start = "Of the points whose influence is defined, the most influential"
-    return say(
+    return tag(
+        "p",
         f"{start} is {facts['row'].text}, which is ringed. Its ",
         explained("Cook’s distance"),
         f" is {facts['cook'].text}, so it has {_influence(analysis, facts['cook'])} influence.",
+        class_="most-influential",
     ) + hint("Choose any point to move it, or to leave it out. The stored data never change.")
 
 

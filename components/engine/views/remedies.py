@@ -30,8 +30,9 @@ def use_clusters() -> Markup:
     return widgets.button("Use clustered standard errors", {s.SE.key: "cluster"})
 
 
-def notice(words: str, *buttons: Markup) -> Markup:
-    return tag("div", say(words), *buttons, class_="notice remedy")
+def notice(words: str, *buttons: Markup, brief: str = "") -> Markup:
+    """A projector shows the `brief` words instead, if there are any."""
+    return tag("div", say(words), *buttons, class_="notice remedy", data_brief=brief or None)
 
 
 def has_shared_clusters(analysis: Analysis) -> bool:
@@ -56,7 +57,7 @@ def _called_for(analysis: Analysis) -> Markup:
         words = (
             f"Several rows come from one {analysis.table.cluster}, so they may not be independent."
         )
-        return notice(words, use_clusters())
+        return notice(words, use_clusters(), brief="Some rows belong together.")
     return _for_uneven_spread(analysis) + _for_dependence(analysis)
 
 
@@ -68,7 +69,8 @@ def _for_uneven_spread(analysis: Analysis) -> Markup:
         return NOTHING
     evidence = f"Breusch–Pagan p {'' if chance < 1e-4 else '= '}{p_value(chance)}"
     words = f"The residuals’ spread is uneven ({evidence}), but the standard errors "
-    return notice(f"{words}assume that it is even.", use_robust(analysis))
+    brief = "The spread is uneven."
+    return notice(f"{words}assume that it is even.", use_robust(analysis), brief=brief)
 
 
 def _for_dependence(analysis: Analysis) -> Markup:
@@ -80,7 +82,7 @@ def _for_dependence(analysis: Analysis) -> Markup:
         "assume independent rows. Newey–West allows for that if the rows are in time order. If "
         "they are sorted by something else, the model may lack it."
     )
-    return notice(words, use_newey_west(analysis))
+    return notice(words, use_newey_west(analysis), brief="Neighbours are correlated.")
 
 
 def _effect(analysis: Analysis) -> Markup:

@@ -53,7 +53,7 @@ def _worded(regression: Regression, found: Prediction) -> Worded:
 
 
 def _table(regression: Regression, values: dict[str, Any], rows: int, index: Any) -> "pd.DataFrame":
-    """A row with a missing value has no prediction, as in R."""
+    """A row with a missing value, or where a term is undefined, has no prediction."""
     import pandas as pd
 
     codes = {
@@ -61,9 +61,10 @@ def _table(regression: Regression, values: dict[str, Any], rows: int, index: Any
         for name in regression.design.predictors
     }
     known = ~np.isnan([*codes.values()]).any(axis=0)
+    known &= np.isfinite(regression.design.matrix(codes)).all(axis=1)
     figures, outside = np.full((len(COLUMNS), rows), np.nan), np.zeros(rows, dtype=bool)
-    matrix = regression.design.matrix({name: each[known] for name, each in codes.items()})
-    figures[:, known], outside[known] = regression.predict_rows(matrix)
+    usable = {name: each[known] for name, each in codes.items()}
+    figures[:, known], outside[known] = regression.predict_rows(usable)
     names = COLUMNS[:3] if regression.design.linked else COLUMNS
     return pd.DataFrame({**dict(zip(names, figures, strict=False)), "outside": outside}, index)
 

@@ -107,5 +107,5 @@ def _cells(analysis: Analysis, across: Variable, group: Variable | None) -> dict
 
 def _short_name(group: Variable, level: int) -> str:
     """A level such as “8” means nothing without its column's name."""
-    name = level_name(group, level, 14) if group.categorical else ""
+    name = level_name(group, level, 18) if group.categorical else ""
     return name if any(map(str.isalpha, name)) else group_name(group, level)

@@ -15,7 +15,8 @@ from regplane.regression.comparison import leave_one_out
 from regplane.regression.logistic import LogisticFit
 
 ABSENT = "–"
-PROJECTED_ROWS, PROJECTED_LETTERS, PROJECTED_DIGITS = 3, 9, 5
+PROJECTED_ROWS, PROJECTED_LETTERS = 3, 9
+PROJECTED_DIGITS, PROJECTED_HEADING = 5, 7
 
 
 def coefficients(fits: Sequence[Analysis], headings: Sequence[object]) -> Markup:
@@ -55,8 +56,11 @@ def figures(fits: Sequence[Analysis], headings: Sequence[object]) -> Markup:
         name = explained("leave-one-out error", "Leave-one-out error")
         rows.append(_ranked(name, list(map(_left_out, fits)), min, number))
     # On a projector, long numbers leave no room for a name beside them.
-    is_wide = len(fits) > 2 and max(len(number(fit.rss)) for fit in plain) > PROJECTED_DIGITS
-    return table(["Fit", *headings], rows, "beside figures wide" if is_wide else "beside figures")
+    texts = [text for fit in plain for text in (number(fit.rss), _criterion(fit.bic)[:-1])]
+    words = [Markup(heading).striptags() for heading in headings]
+    is_wide = max(map(len, texts)) > PROJECTED_DIGITS or max(map(len, words)) > PROJECTED_HEADING
+    kind = "beside figures wide" if is_wide and len(fits) > 2 else "beside figures"
+    return table(["Fit", *headings], rows, f"{kind} four" if len(fits) > 3 else kind)
 
 
 def notes(fits: Sequence[Analysis]) -> Markup:
