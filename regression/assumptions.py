@@ -61,4 +61,4 @@ def row_pulls(fit: Fit, column: int) -> Floats:
 def robust_ratio(fit: Fit, column: int) -> float:
     """The robust standard error (HC1) over the classical one."""
     robust = length(row_pulls(fit, column)) * math.sqrt(fit.n / fit.df_residual)
-    return ratio(float(robust), fit.sigma * float(np.hypot.reduce(fit.solution.root[column])))
+    return ratio(robust, fit.sigma * float(np.hypot.reduce(fit.solution.root[column])))

@@ -15,7 +15,7 @@ from regplane.components.engine.settings.link import Link, read_link
 from regplane.components.engine.settings.shared import DATA, LESSON
 from regplane.components.engine.sources import BUILT_IN, built_in
 from regplane.components.engine.sources.file import File
-from regplane.components.engine.sources.own import UPLOAD, local_file, served_file
+from regplane.components.engine.sources.own import UPLOAD, local_file, served_file, site_upload_key
 from regplane.components.engine.sources.source import Source
 from regplane.regression.errors import InputError
 from regplane.regression.reading import read_file
@@ -78,8 +78,7 @@ class Course:
             self.faults.append(_taken(source.title, f"data={name}", holder))
             name = source.key
         self.tables[name] = replace(source, key=name)
-        # A site keeps an upload under a key from its content too.
-        for key in (source.key, UPLOAD + source.origin[:32]):
+        for key in (source.key, site_upload_key(source)):
             self._names.setdefault(key, name)
         return name
 

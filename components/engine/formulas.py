@@ -64,7 +64,7 @@ def _require_response(formula: Formula, link: Link, table: Table) -> None:
 
 def not_two_outcomes(column: Column) -> str:
     """A clause that says why a category cannot be the response."""
-    some = listing([f"“{level[:20]}”" for level in column.levels[:4]][:3], 3)
+    some = listing([f"“{level[:20]}”" for level in column.levels[:3]], 3)
     which = some if len(column.levels) <= 3 else f"such as {some}"
     return (
         f"“{column.name}” holds categories, {len(column.levels):,} of them ({which}). A response "

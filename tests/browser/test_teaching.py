@@ -1,6 +1,7 @@
 """Presenting, lessons, and a class room inside the whole app."""
 
 import json
+import re
 
 import pytest
 from selenium.webdriver import ActionChains, Keys
@@ -28,7 +29,8 @@ def test_every_lesson_is_given_by_keyboard_in_large_type_without_scrolling(page)
             assert (page.address("lesson"), page.address("step")) == (name, str(number))
             page.js("document.querySelector('.in-use [type=range]')?.focus()")
             if answer := step.get("answer", "").partition("{")[0].strip():
-                assert page.text("#asking").endswith(step["question"].rpartition("}")[2])
+                words = map(re.escape, re.split(r"\{\w+\}", step["question"]))
+                assert re.fullmatch(r"\S+".join(words), page.text("#asking"))
                 page.press(Keys.PAGE_DOWN)
                 assert answer in page.text("#lesson-answer")
             assert not {"{", "…"} & set(page.text("#lesson"))

@@ -103,6 +103,6 @@ def _separation(regression: Regression, fit: LogisticFit) -> str:
     terms = [regression.design.terms[column] for column in fit.separated]
     names = listing([term_name(term) if term else "the intercept" for term in terms])
     return (
-        f"Quasi-complete separation: in some rows, the predictors tell the outcome for certain, "
+        "Quasi-complete separation: in some rows, the predictors tell the outcome for certain, "
         f"so there is no finite estimate for {names}."
     )

@@ -27,7 +27,6 @@ from regplane.components.engine.views import VIEW
 from regplane.components.engine.views.decisions import sheet_menu
 from regplane.components.engine.views.view import hold_control
 
-# How the key of a visitor's own table begins. The host's other tables are the lecturer's.
 SEED_WINDOW = 125
 MAX_CAMERA_LETTERS = 16
 

@@ -23,6 +23,11 @@ def file_source(key: str, filename: str, content: Callable[[], bytes]) -> Source
     return Source(key, filename, File(filename, content))
 
 
+def site_upload_key(source: Source) -> str:
+    """A site keeps a visitor's table under a key from its content."""
+    return UPLOAD + source.origin[:32]
+
+
 def local_file(path: Path) -> Source:
     return served_file(path.name, read_file(path))
 

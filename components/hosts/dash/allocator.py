@@ -1,4 +1,4 @@
-"""Keeps freed memory from piling up in the server. Only glibc needs this."""
+"""Keeps freed memory from piling up in the server. It acts only under glibc."""
 
 import ctypes
 import gc

@@ -16,7 +16,7 @@ from regplane.components.engine.export.spreadsheet import csv_chunks
 from regplane.components.engine.lessons.reader import read_lesson
 from regplane.components.engine.settings.link import Link
 from regplane.components.engine.sources import BUILT_IN
-from regplane.components.engine.sources.own import UPLOAD, file_source
+from regplane.components.engine.sources.own import UPLOAD, file_source, site_upload_key
 from regplane.components.engine.sources.source import Source
 from regplane.components.hosts.page.offline import offline_page
 from regplane.regression.errors import InputError
@@ -113,7 +113,7 @@ class Worker:
         except InputError:
             self.engine.caches.forget(source.origin)
             raise
-        key = UPLOAD + source.origin[:32]
+        key = site_upload_key(source)
         self._sources[key] = replace(source, key=key)
         return key
 
